@@ -1,0 +1,148 @@
+"""The `pca-dash` command."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+import pca_dash
+from pca_dash.core.options import Missing
+from pca_dash.errors import InputError
+from pca_dash.exports import summary
+
+HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+
+@click.command(context_settings=HELP)
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--host", default="127.0.0.1", show_default=True, help="Address to listen on.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), help="Port to listen on.  [default: 8050, or a free one]"
+)
+@click.option("--no-browser", is_flag=True, help="Do not open the page.")
+@click.version_option(package_name="pca-dash")
+def serve(file: Path | None, host: str, port: int | None, no_browser: bool) -> None:
+    """Open the PCA dashboard, on FILE or on an example.
+
+    \b
+    Examples:
+      pca-dash
+      pca-dash measurements.xlsx
+      pca-dash fit measurements.csv      a summary in the terminal; see: pca-dash fit --help
+    """
+    from pca_dash.web.local import serve_file
+
+    serve_file(file, host, port, open_browser=not no_browser)
+
+
+def _columns(name: str, help: str) -> Any:
+    return click.option(f"--{name}", multiple=True, metavar="COLUMN", help=f"{help} Repeatable.")
+
+
+@click.command(context_settings=HELP)
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option(
+    "--out", type=click.Path(path_type=Path), metavar="DIR", help="Write every export into this folder."
+)
+@click.option(
+    "--standardise/--no-standardise",
+    "--standardize/--no-standardize",
+    default=True,
+    help="Divide each variable by its standard deviation.  [default: on]",
+)
+@click.option("--pareto", is_flag=True, help="Divide by the root of the standard deviation instead.")
+@click.option("--log", is_flag=True, help="Take natural logarithms first.")
+@click.option("--shares", is_flag=True, help="Divide each row by its total first.")
+@click.option(
+    "--missing", type=click.Choice(get_args(Missing)), default="auto", help="What to do about gaps."
+)
+@click.option(
+    "--components", type=int, metavar="K", help="How many to keep.  [default: as suggested, at least 2]"
+)
+@click.option(
+    "--threshold", type=float, default=0.95, metavar="SHARE", help="Share of variance to reach, 0 to 1."
+)
+@click.option(
+    "--flip", type=int, multiple=True, metavar="K", help="Reverse this component's sign. Repeatable."
+)
+@_columns("variable", "Fit this column.")
+@_columns("supplementary", "Compare this column with the components, without fitting it.")
+@_columns("group", "Treat this column as categories.")
+@_columns("ignore", "Leave this column out.")
+@click.option("--label", metavar="COLUMN", help="Name the rows by this column.")
+@click.option(
+    "--exclude", multiple=True, metavar="LABEL", help="Leave out the rows with this label. Repeatable."
+)
+@click.option("--exclude-rows", default="", metavar="ROWS", help="Leave out rows by number, as in 3,10-25.")
+@click.option(
+    "--project", type=click.Path(path_type=Path), metavar="FILE", help="Place these new rows in the model."
+)
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+@click.option("--transpose/--no-transpose", default=None, help="Analyse the columns as the observations.")
+@click.option("--pivot", nargs=3, metavar="ROW COLUMN VALUE[=TEXT]", help="Spread a long table.")
+@click.option("--encoding", metavar="NAME", help="Such as utf-8 or cp1252.")
+@click.option(
+    "--separator", metavar="NAME", help="A character, or comma, semicolon, tab, pipe, spaces or aligned."
+)
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
+@click.option("--skip", type=int, metavar="N", help="Rows above the header.")
+@click.option("--header", type=int, metavar="N", help="Rows of header; 0 for none.")
+@click.option("--keep-totals", is_flag=True, help="Treat rows of totals as data.")
+@click.option("--keep-sentinels", is_flag=True, help="Treat codes such as -999 as numbers.")
+def fit(file: Path, as_json: bool, out: Path | None, project: Path | None, **choices: Any) -> None:
+    """Fit a PCA to FILE and print a summary.
+
+    \b
+    Examples:
+      pca-dash fit wine.csv
+      pca-dash fit wine.csv --components 3 --no-standardise --json
+      pca-dash fit wine.csv --ignore ash --out results
+      pca-dash fit counts.tsv --transpose --shares --log
+      pca-dash fit votes.csv --pivot member bill vote=Yes
+    """
+    with _status(f"Reading and fitting {file.name}"):
+        analysis = pca_dash.fit(file, **choices)
+        said = json.dumps(summary.as_data(analysis)) if as_json else summary.as_text(analysis)
+    click.echo(said if as_json else _printable(said))
+
+
+@contextmanager
+def _status(text: str) -> Iterator[None]:
+    if not sys.stderr.isatty():
+        yield
+        return
+    click.echo(f"{_printable(text)} ...", nl=False, err=True)
+    try:
+        yield
+    finally:
+        click.echo("\r\x1b[K", nl=False, err=True)
+
+
+def _printable(text: str) -> str:
+    """Users' text must not steer the terminal, or fail in its encoding."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text).encode(encoding, "replace").decode(encoding)
+
+
+def main() -> None:
+    command, name, arguments = serve, "pca-dash", sys.argv[1:]
+    if arguments[:1] == ["fit"]:
+        command, name, arguments = fit, "pca-dash fit", arguments[1:]
+    try:
+        command.main(arguments, name, standalone_mode=False)
+    except (InputError, click.ClickException) as error:
+        said = (
+            f"{error.format_message()} See: {name} --help"
+            if isinstance(error, click.ClickException)
+            else str(error)
+        )
+        click.echo(f"pca-dash: {_printable(' '.join(said.split()))}", err=True)
+        sys.exit(2)
+    except click.Abort:
+        sys.exit(130)

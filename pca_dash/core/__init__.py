@@ -1,0 +1,1 @@
+"""Dataset and Options to Analysis: preparation, decomposition and diagnostics."""

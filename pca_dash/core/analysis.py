@@ -1,0 +1,297 @@
+"""The result of a fit, as labelled pandas objects. Costly parts are computed on first use."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pca_dash.core import bootstrap, cautions, groups, how_many, meaning, new_rows, outliers
+from pca_dash.core.model import Model
+from pca_dash.core.options import Options
+from pca_dash.core.varimax import varimax
+from pca_dash.errors import InputError
+from pca_dash.memo import lazy
+from pca_dash.tables.dataset import Array, Dataset, Note, Rank, Role
+from pca_dash.tables.sources import Source, as_more_rows
+from pca_dash.wording import count
+
+if TYPE_CHECKING:
+    from sklearn.pipeline import Pipeline
+
+
+def component_names(number: int, prefix: str = "PC") -> pd.Index:
+    return pd.Index([f"{prefix}{component + 1}" for component in range(number)])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis:
+    dataset: Dataset
+    options: Options
+    model: Model
+
+    @classmethod
+    def fit(cls, dataset: Dataset, options: Options) -> "Analysis":
+        model = Model.fit(dataset, options)
+        if (asked := max(options.components or 0, *options.flip, 0)) > model.rank:
+            raise InputError(
+                f"This table has {count(model.rank, 'component')}, so choose 1 to {model.rank}, not {asked}."
+            )
+        return cls(dataset, options, model)
+
+    # What was fitted
+
+    @property
+    def variables(self) -> list[str]:
+        return list(self.model.variables)
+
+    @lazy
+    def index(self) -> pd.Index:
+        """The fitted rows: by a DataFrame's own index, or else by position in the table as read."""
+        return _index(self.dataset, self.model.rows)
+
+    @property
+    def account(self) -> str:
+        rows = f"{len(self.model.rows):,} of {count(self.dataset.rows, 'row')}"
+        steps = [
+            step for step, used in (("as shares", self.options.shares), ("log", self.options.log)) if used
+        ]
+        return " · ".join([rows, count(len(self.model.variables), "variable"), *steps, self.options.scaling])
+
+    @lazy
+    def remarks(self) -> list[Note]:
+        """Every guess, omission and fill, the weightiest first."""
+        found = [*self.dataset.remarks, *self.model.prepared.notes]
+        if self.model.decomposition.truncated:
+            text = f"Only the first {self.model.rank} components were computed. Their shares are of the whole variance."
+            found.append(Note(text, Rank.GUESS))
+        return sorted(found, key=lambda note: note.rank)
+
+    @property
+    def plane(self) -> tuple[int, ...]:
+        return (0, 1)[: self.model.rank]
+
+    @lazy
+    def warnings(self) -> list[str]:
+        """Reasons to doubt the picture of the first two components."""
+        return [note.text for note in cautions.cautions(self.model, self.plane)]
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.warnings, *(note.text for note in self.remarks)]
+
+    # How many components
+
+    @lazy
+    def eigenvalues(self) -> "pd.Series[float]":
+        return pd.Series(self.model.eigenvalues, component_names(self.model.rank), name="eigenvalue")
+
+    @lazy
+    def explained(self) -> "pd.Series[float]":
+        return pd.Series(self.model.shares, component_names(self.model.rank), name="explained")
+
+    @property
+    def suggested_components(self) -> int:
+        return how_many.shuffled(self.model).suggested
+
+    @lazy
+    def components(self) -> int:
+        return int(self.options.components or min(max(2, self.suggested_components), self.model.rank))
+
+    @lazy
+    def variance(self) -> pd.DataFrame:
+        table = pd.concat(
+            [self.eigenvalues, self.explained, self.explained.cumsum().rename("cumulative")], axis=1
+        )
+        return table.assign(shuffled=how_many.shuffled(self.model).eigenvalues)
+
+    @property
+    def suggestions(self) -> dict[str, int | None]:
+        """The number of components by each rule; None where a rule does not apply."""
+        return {
+            "parallel analysis": self.suggested_components,
+            "elbow": how_many.elbow(self.model),
+            "threshold": how_many.for_threshold(self.model, self.options.threshold),
+            "eigenvalue above 1": how_many.above_one(self.model),
+        }
+
+    # Variables
+
+    def _by_variable(self, values: Array, prefix: str = "PC") -> pd.DataFrame:
+        return pd.DataFrame(values, pd.Index(self.model.variables), component_names(values.shape[1], prefix))
+
+    @lazy
+    def loadings(self) -> pd.DataFrame:
+        return self._by_variable(self.model.loadings(range(self.components)))
+
+    @lazy
+    def correlations(self) -> pd.DataFrame:
+        return self._by_variable(self.model.correlations(range(self.components)))
+
+    @lazy
+    def contributions(self) -> pd.DataFrame:
+        return 100 * self.loadings**2
+
+    @lazy
+    def cos2(self) -> pd.DataFrame:
+        return self.correlations**2
+
+    @lazy
+    def sentences(self) -> list[str]:
+        kept = tuple(range(min(self.components, 10)))
+        found = [
+            *(meaning.describe(self.model, c) for c in kept),
+            *meaning.best_separations(self.model, kept),
+        ]
+        return [str(sentence) for sentence in found]
+
+    @lazy
+    def associations(self) -> pd.DataFrame:
+        """Each group (η²) and supplementary column (r) against each kept component."""
+        model, supplementary = self.model, self.model.prepared.named(Role.SUPPLEMENTARY)
+        names = [*model.groups, *supplementary]
+        scores = self.scores.to_numpy() if names else np.empty((0, self.components))
+        found = [groups.eta_squared(model, name, scores) for name in model.groups]
+        found += [
+            groups.correlation(model.of_fitted(self.dataset.values(name)), scores) for name in supplementary
+        ]
+        table = pd.DataFrame(
+            np.reshape(found, (-1, self.components)), names, component_names(self.components)
+        )
+        table.insert(0, "measure", ["η²"] * len(model.groups) + ["r"] * len(supplementary))
+        return table
+
+    def correlation(self, first: str, second: str) -> float:
+        """The true r of two numeric columns over the fitted rows; of variables, as they were prepared."""
+        one, other = self._numeric(first), self._numeric(second)
+        known = ~np.isnan(other)
+        return float(groups.correlation(one[known], other[known, None])[0])
+
+    def _numeric(self, name: str) -> Array:
+        if name in self.model.variables:
+            return self.model.prepared.complete.values[
+                :, self.model.prepared.picked[self.model.variables.index(name)]
+            ]
+        if self.dataset.column(name).slot < 0:
+            raise InputError(f"The column {name!r} does not hold numbers.")
+        return self.model.of_fitted(self.dataset.values(name))
+
+    def varimax(self) -> pd.DataFrame:
+        """Correlations with the kept components after varimax rotation. These are no longer principal components."""
+        return self._by_variable(varimax(self.model, self.components)[0], "RC")
+
+    def bootstrap(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """95% intervals for the eigenvalues and the loadings, each with `low` and `high`."""
+        found = bootstrap.intervals(self.model, self.components)
+        eigenvalues = pd.DataFrame(
+            found.eigenvalues.T, component_names(found.eigenvalues.shape[1]), ["low", "high"]
+        )
+        return eigenvalues, pd.concat(map(self._by_variable, found.loadings), axis=1, keys=["low", "high"])
+
+    # Rows
+
+    @lazy
+    def scores(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            self.model.scores(range(self.components)),
+            self.index,
+            component_names(self.components),
+            copy=False,
+        )
+
+    @lazy
+    def row_contributions(self) -> pd.DataFrame:
+        return 100 * self.scores**2 / ((len(self.index) - 1) * self.model.eigenvalues[: self.components])
+
+    @lazy
+    def row_cos2(self) -> pd.DataFrame:
+        squares = self.scores**2
+        return squares.div(squares.sum(axis=1) + self.distances.q, axis=0)
+
+    @property
+    def distances(self) -> outliers.Distances:
+        return outliers.of_fitted_rows(self.model, self.components)
+
+    @lazy
+    def outliers(self) -> pd.DataFrame:
+        found = self.distances
+        return pd.DataFrame({"t2": found.t2, "q": found.q, "level": found.level}, self.index)
+
+    @property
+    def limits(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {"t2": self.distances.t2_limits, "q": self.distances.q_limits}, ["unusual", "extreme"]
+        )
+
+    def contrast(self, selected: Any, most: int = 10) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """What sets some rows apart: variables, and categories. `selected` masks the fitted rows."""
+        mask = np.asarray(selected)
+        if mask.dtype != bool or mask.shape != self.model.rows.shape or mask.all() or not mask.any():
+            raise InputError(
+                f"Give True or False for each of the {len(self.model.rows):,} fitted rows, with some of each."
+            )
+        variables = pd.DataFrame(meaning.differences(self.model, mask, most)).set_index("variable")
+        return variables, pd.DataFrame(
+            meaning.excesses(self.model, mask, most), columns=list(meaning.Excess._fields)
+        )
+
+    def reconstruct(self) -> pd.DataFrame:
+        """The fitted rows rebuilt from the kept components, in original units."""
+        return pd.DataFrame(self.rebuilt(slice(None)), self.index, self.model.variables, copy=False)
+
+    def rebuilt(self, rows: Array | slice) -> Array:
+        kept = range(self.components)
+        values = self.model.unscaled(self.model.scores(kept, rows) @ self.model.loadings(kept).T)
+        if self.options.shares:
+            values *= self.model.prepared.recipe.totals(self.model.original(self.model.rows[rows]))[:, None]
+        return values
+
+    # New rows
+
+    def transform(self, rows: Source) -> pd.DataFrame:
+        """Scores of other rows. One with a gap gets NaN."""
+        return self._placed(rows, with_distances=False)
+
+    def project(self, rows: Source) -> pd.DataFrame:
+        """Scores of other rows, with T², Q and the level by the limits for new rows."""
+        return self._placed(rows, with_distances=True)
+
+    def _placed(self, rows: Source, with_distances: bool) -> pd.DataFrame:
+        placed = new_rows.place(self.model, as_more_rows(rows, self.dataset, self.model.variables))
+        kept = self.components
+        table = pd.DataFrame(
+            placed.scaled @ self.model.loadings(range(kept)), placed.rows, component_names(kept)
+        )
+        if with_distances:
+            found = outliers.of_new_rows(self.model, kept, placed.scaled)
+            table = table.assign(t2=found.t2, q=found.q, level=found.level)
+        everyone = np.arange(placed.dataset.rows)
+        return table.reindex(everyone).set_axis(_index(placed.dataset, everyone))
+
+    def to_sklearn(self) -> "Pipeline":
+        """A fitted scikit-learn Pipeline whose `transform` equals this one's."""
+        from pca_dash.core.pipeline import to_pipeline
+
+        return to_pipeline(self.model, self.components)
+
+    def _head(self) -> pd.DataFrame:
+        shown = min(self.options.components or 5, 10)
+        table = pd.DataFrame({"eigenvalue": self.eigenvalues.map("{:.5g}".format)})
+        shares = {"explained": self.explained, "cumulative": self.explained.cumsum()}
+        return table.assign(**{name: share.map("{:.1%}".format) for name, share in shares.items()}).head(
+            shown
+        )
+
+    def __repr__(self) -> str:
+        return f"PCA of {self.dataset.name}: {self.account}\n{self._head()}"
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
+        return f"<p><b>PCA of {escape(self.dataset.name)}</b>: {self.account}</p>{self._head().to_html()}<ul>{notes}</ul>"
+
+
+def _index(dataset: Dataset, rows: Array) -> pd.Index:
+    whole = pd.RangeIndex(dataset.rows) if dataset.index is None else dataset.index
+    return whole if len(rows) == dataset.rows else whole[rows]

@@ -1,0 +1,132 @@
+"""95% intervals for eigenvalues and loadings, from resampled rows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from pca_dash.core.decompose import decompose, reduce_rows
+from pca_dash.core.model import Model
+from pca_dash.tables.dataset import Array
+from pca_dash.tables.draft import constant_columns
+
+SEED = 0
+MOST_COMPONENTS = 10
+MOST_RUNS, LEAST_RUNS = 400, 40
+WORK = 2e11  # multiplications in all runs together
+INSTALMENTS = 20
+BUNDLES, BUNDLE_ABOVE, BUNDLE_VARIABLES = 400, 4000, 200
+Z = 1.959964
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """Lower and upper bounds along the first axis."""
+
+    eigenvalues: Array
+    loadings: Array
+    runs: int
+
+
+def _is_bundled(model: Model) -> bool:
+    return len(model.rows) > BUNDLE_ABOVE and len(model.variables) <= BUNDLE_VARIABLES
+
+
+def _runs_per_instalment(model: Model) -> int:
+    n, p = len(model.rows), len(model.variables)
+    work = (BUNDLES if _is_bundled(model) else n) * p * (min(n, p) + 200)
+    return int(np.clip(WORK / work, LEAST_RUNS, MOST_RUNS)) // INSTALMENTS
+
+
+def advance(model: Model, kept: int) -> float:
+    """Do some more of the work, and say what share is done. This lets a page show progress between requests."""
+    kept = min(kept, MOST_COMPONENTS)
+    if model.knows(("intervals", kept)):
+        return 1
+    done = model.remember(("resamples", kept), list[Array])
+    if (number := len(done)) < INSTALMENTS:
+        moments = _instalment(model, kept, number)
+        done[number : number + 1] = [moments]  # harmless if another thread got there first
+    return len(done) / INSTALMENTS
+
+
+def intervals(model: Model, kept: int, progress: Callable[[float], None] = lambda _: None) -> Intervals:
+    kept = min(kept, MOST_COMPONENTS)
+
+    def build() -> Intervals:
+        done = model.remember(("resamples", kept), list[Array])[:]
+        for number in range(len(done), INSTALMENTS):
+            progress(number / INSTALMENTS)
+            done.append(_instalment(model, kept, number))
+        runs = INSTALMENTS * _runs_per_instalment(model)
+        mean, square = np.sum(done, axis=0) / runs
+        error = np.sqrt(np.maximum(square - mean**2, 0) * runs / (runs - 1))
+        n = len(model.rows)
+        reach = np.array([-1, 1])[:, None, None] * error * Z * (1 + 2.5 / n)
+        # Resampling overstates the leading eigenvalues as much as sampling does, so that bias is taken off.
+        eigenvalues = model.eigenvalues[:kept] * np.exp(reach[:, 0] - mean[0])
+        loadings = model.decomposition.loadings(np.arange(kept))
+        return Intervals(eigenvalues, np.clip(loadings + reach[:, 1:], -1, 1), runs)
+
+    found = model.remember(("intervals", kept), build)
+    return Intervals(
+        found.eigenvalues, np.sort(found.loadings * model.signs(range(kept)), axis=0), found.runs
+    )
+
+
+def _instalment(model: Model, kept: int, number: int) -> Array:
+    """Sums and sums of squares of the changes: in the log eigenvalues (first row), and in the loadings."""
+    from scipy.optimize import linear_sum_assignment
+
+    rng = np.random.default_rng([SEED, number])
+    reference = model.decomposition.loadings(np.arange(kept))
+    if _is_bundled(model):
+        resample = partial(_resample_bundles, model.remember("bundles", lambda: _bundles(model)))
+    else:
+        resample = partial(_resample_rows, model.prepared.matrix())
+    moments = np.zeros((2, len(reference) + 1, kept))
+    for _ in range(_runs_per_instalment(model)):
+        found, vectors = resample(model.key.power, rng, kept + 3)
+        agreement = reference.T @ vectors
+        ours, theirs = linear_sum_assignment(-np.abs(agreement))
+        change = np.zeros(moments.shape[1:])
+        change[0, ours] = np.log(np.maximum(found[theirs] / model.eigenvalues[ours], 1e-6))
+        change[1:, ours] = (
+            vectors[:, theirs] * np.where(agreement[ours, theirs] < 0, -1, 1) - reference[:, ours]
+        )
+        moments += [change, change**2]
+    return moments
+
+
+def _resample_rows(matrix: Array, power: float, rng: np.random.Generator, most: int) -> tuple[Array, Array]:
+    while True:
+        rows = matrix[rng.integers(0, len(matrix), len(matrix))]
+        if len(varying := np.flatnonzero(~constant_columns(rows))):
+            break
+    fit = decompose(reduce_rows(rows), varying, power)
+    most = min(most, len(fit.eigenvalues))
+    vectors = np.zeros((matrix.shape[1], most))
+    vectors[varying] = fit.loadings(np.arange(most))
+    return fit.eigenvalues[:most], vectors
+
+
+def _bundles(model: Model) -> Array:
+    """The cross-products of random bundles of rows. Resampling these does the same at a fraction of the cost."""
+    products = []
+    for rows in np.array_split(np.random.default_rng(SEED).permutation(len(model.rows)), BUNDLES):
+        centred = model.prepared.matrix(np.sort(rows)) - model.decomposition.mean
+        with_ones = np.column_stack([np.ones(len(rows)), centred])
+        products.append(with_ones.T @ with_ones)
+    return np.array(products)
+
+
+def _resample_bundles(
+    bundles: Array, power: float, rng: np.random.Generator, most: int
+) -> tuple[Array, Array]:
+    total = np.tensordot(np.bincount(rng.integers(0, BUNDLES, BUNDLES), minlength=BUNDLES), bundles, 1)
+    n, sums = total[0, 0], total[0, 1:]
+    covariance = (total[1:, 1:] - np.outer(sums, sums) / n) / (n - 1)
+    scale = np.where(covariance.diagonal() > 0, covariance.diagonal(), 1) ** (power / 2)
+    values, vectors = np.linalg.eigh(covariance / np.outer(scale, scale))
+    return values[::-1][:most], vectors[:, ::-1][:, :most]

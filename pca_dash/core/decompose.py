@@ -1,0 +1,198 @@
+"""The singular value decomposition, with one pass over the rows.
+
+The rows are reduced once to a small matrix with the same singular values and right vectors.
+Scaling and choosing variables act on its columns, so a refit does not depend on the number of rows.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_dash.errors import InputError
+from pca_dash.memo import lazy
+from pca_dash.tables.dataset import Array
+
+EPSILON = float(np.finfo(float).eps)
+BLOCK_CELLS = 1 << 17  # a block stays in the processor's cache
+# A cross-product squares the condition number. It is used only if its least eigenvalue is at least this
+# share of its greatest, which keeps the singular values good to about 1e-12 of the largest.
+WELL_CONDITIONED = 1e-7
+FAR_OFFSET = 10  # a mean this many standard deviations from zero is subtracted before multiplying
+DIRECT_SVD_WORK = 3e6
+TRUNCATE_ABOVE, TRUNCATED_COMPONENTS = 1500, 50
+SIGN_TIE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Reduced:
+    rows: int
+    mean: Array
+    deviation: Array
+    root: Array  # root' root is the centred cross-product
+
+
+def blocks(rows: int, columns: int, least: int = 1) -> list[slice]:
+    step = max(BLOCK_CELLS // max(columns, 1), least)
+    return [slice(start, start + step) for start in range(0, rows, step)]
+
+
+def reduce_rows(matrix: Array) -> Reduced:
+    n, p = matrix.shape
+    with np.errstate(all="ignore"):
+        mean = np.ones(n) @ matrix / n
+        if n <= 2 * p or p > TRUNCATE_ABOVE:
+            root = matrix - mean
+            rest = np.ones(n) @ root / n  # what rounding left of a large mean
+            if np.any(np.abs(rest) > 100 * EPSILON * np.abs(root[:8]).max(0)):
+                root -= rest
+        else:
+            rest, root = _by_cholesky(matrix, mean) or _by_qr(matrix, mean)
+        deviation = np.sqrt(np.einsum("ij,ij->j", root, root) / (n - 1))
+    return Reduced(n, mean + rest, deviation, root)
+
+
+def _by_cholesky(matrix: Array, mean: Array) -> tuple[Array, Array] | None:
+    n, p = matrix.shape
+    rest, loss = np.zeros(p), 1.0
+    sample = matrix[:: max(1, n // 64)]
+    if np.all(np.abs(mean) <= FAR_OFFSET * sample.std(0)):
+        product = matrix.T @ matrix
+        uncentred = product.diagonal().copy()
+        product -= n * np.outer(mean, mean)
+        loss = float(np.max(uncentred / np.abs(product.diagonal())))
+    else:
+        product = np.zeros((p, p))
+        for block in blocks(n, p, least=4 * p):
+            centred = matrix[block] - mean
+            product += centred.T @ centred
+            rest += np.ones(len(centred)) @ centred / n
+        product -= n * np.outer(rest, rest)
+    size = np.sqrt(product.diagonal())
+    correlation = product / np.outer(size, size)
+    try:
+        # Succeeds only if the least eigenvalue clears the bar; the greatest is at most the largest row sum.
+        np.linalg.cholesky(
+            correlation - np.eye(p) * (WELL_CONDITIONED * loss * np.abs(correlation).sum(0).max())
+        )
+        root = np.linalg.cholesky(correlation).T * size
+    except np.linalg.LinAlgError:
+        return None
+    return (rest, root) if np.isfinite(root).all() else None
+
+
+def _by_qr(matrix: Array, mean: Array) -> tuple[Array, Array]:
+    """Householder QR, a block at a time. A leading column of ones takes up what is left of the mean."""
+    n, p = matrix.shape
+    root = np.zeros((0, p + 1))
+    for block in blocks(n, p, least=8 * p):
+        part = matrix[block]
+        stacked = np.ones((len(root) + len(part), p + 1), order="F")
+        stacked[: len(root)] = root
+        np.subtract(part, mean, out=stacked[len(root) :, 1:])
+        root = np.linalg.qr(stacked, mode="r")
+    return root[0, 1:] / root[0, 0], root[1:, 1:]
+
+
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    rows: int
+    mean: Array
+    scale: Array
+    deviation: Array  # of each column after scaling
+    singular_values: Array
+    truncated: bool  # whether there are further components, not computed
+    _vectors: Array  # right singular vectors; or left ones, of `_wide`
+    _wide: Array | None = None
+
+    @lazy
+    def eigenvalues(self) -> Array:
+        return self.singular_values**2 / (self.rows - 1)
+
+    @lazy
+    def total_variance(self) -> float:
+        return float(self.deviation @ self.deviation)
+
+    def loadings(self, components: Array) -> Array:
+        """Unit eigenvectors as columns, each with its largest entry positive."""
+        vectors = self._vectors[:, components]
+        if self._wide is not None:
+            vectors = (vectors.T @ self._wide).T / (self.scale[:, None] * self.singular_values[components])
+        size = np.abs(vectors)
+        largest = np.argmax(size >= size.max(0) * (1 - SIGN_TIE), axis=0)
+        return np.asarray(vectors * np.sign(vectors[largest, np.arange(vectors.shape[1])]))
+
+
+def decompose(reduced: Reduced, picked: Array, power: float) -> Decomposition:
+    """Decompose the picked columns, each divided by its standard deviation to this power."""
+    n, mean, deviation = reduced.rows, reduced.mean[picked], reduced.deviation[picked]
+    if not np.all((deviation > 1e-140) & (deviation < 1e140)):
+        raise InputError("A variable's values are too large or too small to square. Change its unit.")
+    scale = deviation**power
+    root = (
+        reduced.root if np.array_equal(picked, np.arange(reduced.root.shape[1])) else reduced.root[:, picked]
+    )
+    p = len(picked)
+    truncated = min(root.shape) > TRUNCATE_ABOVE
+    values, vectors, wide = _spectrum(root, scale, min(n - 1, p), truncated)
+    # What lies below the rounding of the arithmetic, or of the numbers themselves, is no component.
+    arithmetic = 10 * EPSILON * np.sqrt(max(n, p)) * values[0]
+    rounding = EPSILON * np.sqrt(n) * np.hypot.reduce(mean / scale)
+    rank = int(np.sum(values > max(arithmetic, min(rounding, 5e-11 * values[0]))))
+    truncated &= rank == len(values)
+    return Decomposition(n, mean, scale, deviation / scale, values[:rank], truncated, vectors[:, :rank], wide)
+
+
+def _spectrum(root: Array, scale: Array, most: int, truncated: bool) -> tuple[Array, Array, Array | None]:
+    short, long = sorted(root.shape)
+    is_wide = root.shape[0] < root.shape[1]
+    if short * short * long > DIRECT_SVD_WORK:
+        product = _cross_product(root, scale, is_wide)
+        squares, vectors = _leading(product) if truncated else np.linalg.eigh(product)
+        squares, vectors = squares[::-1][:most], vectors[:, ::-1][:, :most]
+        if squares[-1] > WELL_CONDITIONED * squares[0]:
+            return np.sqrt(squares), vectors, root if is_wide else None
+    scaled = root / scale
+    if truncated:
+        from sklearn.utils.extmath import randomized_svd
+
+        _, values, rows = randomized_svd(
+            scaled, TRUNCATED_COMPONENTS, n_oversamples=50, n_iter=12, random_state=0
+        )
+        return values, rows.T, None
+    if is_wide:
+        vectors, values, _ = np.linalg.svd(scaled.T, full_matrices=False)
+        return values[:most], vectors[:, :most], None
+    _, values, rows = np.linalg.svd(scaled, full_matrices=False)
+    return values[:most], rows.T[:, :most], None
+
+
+def _cross_product(root: Array, scale: Array, is_wide: bool) -> Array:
+    """The smaller of the two cross-products of the scaled root."""
+    if not is_wide:
+        return np.asarray(root.T @ root / np.outer(scale, scale))
+    product = np.zeros((len(root), len(root)))
+    for block in blocks(root.shape[1], len(root), least=2 * len(root)):
+        scaled = root[:, block] / scale[block]
+        product += scaled @ scaled.T
+    return product
+
+
+def _leading(product: Array) -> tuple[Array, Array]:
+    """Lanczos iteration, which converges to full precision even where the eigenvalues lie close together."""
+    from scipy.sparse.linalg import eigsh
+
+    start = np.random.default_rng(0).normal(size=len(product))
+    squares, vectors = eigsh(product, TRUNCATED_COMPONENTS, v0=start, tol=1e-12)
+    return squares, vectors
+
+
+def project(matrix: Array, mean: Array, deviation: Array, weights: Array) -> Array:
+    """(matrix - mean) @ weights, without a centred copy of the matrix."""
+    if np.all(np.abs(mean) <= 100 * FAR_OFFSET * deviation):
+        product = weights.T @ matrix.T
+        product -= (mean @ weights)[:, None]
+        return np.asarray(product.T)
+    scores = np.empty((len(matrix), weights.shape[1]), order="F")
+    for block in blocks(*matrix.shape):
+        scores[block] = (matrix[block] - mean) @ weights
+    return scores

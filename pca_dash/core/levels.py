@@ -1,0 +1,40 @@
+"""A column as categories."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_dash.tables.dataset import Array, Dataset, as_text
+
+BLANK = "(blank)"
+SORTED_UP_TO = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    codes: Array  # for each row as read
+    names: list[str]
+
+
+def levels(dataset: Dataset, name: str) -> Levels:
+    """In natural order over the whole table, so that a category keeps its place whichever rows are fitted."""
+    return dataset.memo.get(("levels", name), lambda: _levels(dataset, name))
+
+
+def _levels(dataset: Dataset, name: str) -> Levels:
+    if dataset.columns[name].slot >= 0:
+        codes, values = pd.factorize(dataset.values(name), sort=True, use_na_sentinel=False)
+        names = as_text(np.asarray(values)).to_pylist()
+    else:
+        encoded = dataset.texts[name].dictionary_encode()
+        codes, names = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
+        if len(names) <= SORTED_UP_TO:
+            order = sorted(range(len(names)), key=lambda level: _natural(names[level]))
+            codes, names = np.argsort(order).astype(np.int32)[codes], [names[level] for level in order]
+    return Levels(codes.astype(np.int32, copy=False), [name or BLANK for name in names])
+
+
+def _natural(text: str) -> tuple[bool, str]:
+    return not text, re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())

@@ -1,0 +1,131 @@
+"""The fitted model as plain arrays. Components are counted from 0 here, and from 1 wherever users see them."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from pca_dash.core.decompose import Decomposition, decompose, project
+from pca_dash.core.options import Options
+from pca_dash.core.prepare import Prepared, prepare
+from pca_dash.memo import lazy
+from pca_dash.tables.dataset import Array, Dataset, Role
+
+T = TypeVar("T")
+Components = Sequence[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    dataset: Dataset
+    key: Options  # the options that decide the decomposition
+    prepared: Prepared
+    decomposition: Decomposition
+    flip: tuple[int, ...]
+
+    @classmethod
+    def fit(cls, dataset: Dataset, options: Options) -> "Model":
+        key = replace(options, components=None, threshold=1, flip=())
+        prepared = prepare(dataset, options)
+        decomposition = dataset.memo.get(
+            (key, "decomposition"),
+            lambda: decompose(prepared.complete.reduced, prepared.picked, options.power),
+        )
+        return cls(dataset, key, prepared, decomposition, options.flip)
+
+    def remember(self, what: Hashable, build: Callable[[], T]) -> T:
+        """Share a result with every fit of this table that differs at most in the signs and number kept."""
+        return self.dataset.memo.get((self.key, what), build)
+
+    def knows(self, what: Hashable) -> bool:
+        return (self.key, what) in self.dataset.memo
+
+    @property
+    def rows(self) -> Array:
+        """The fitted rows' positions in the table as read."""
+        return self.prepared.complete.rows
+
+    @property
+    def variables(self) -> list[str]:
+        return self.prepared.variables
+
+    @property
+    def eigenvalues(self) -> Array:
+        return self.decomposition.eigenvalues
+
+    @property
+    def rank(self) -> int:
+        return len(self.eigenvalues)
+
+    @lazy
+    def shares(self) -> Array:
+        return self.eigenvalues / self.decomposition.total_variance
+
+    @lazy
+    def label(self) -> str | None:
+        return next(iter(self.prepared.named(Role.LABEL)), None)
+
+    @lazy
+    def groups(self) -> list[str]:
+        return self.prepared.named(Role.GROUP)
+
+    def row_names(self, rows: Array) -> list[str]:
+        """Of rows of the table as read."""
+        labels = self.dataset.text(self.label, rows).to_pylist() if self.label else [""] * len(rows)
+        return [label or f"row {row + 1:,}" for label, row in zip(labels, rows.tolist(), strict=True)]
+
+    def of_fitted(self, per_row: Array) -> Array:
+        """From one value for each row as read, those of the fitted rows."""
+        return per_row if len(self.rows) == len(per_row) else per_row[self.rows]
+
+    def signs(self, components: Components) -> Array:
+        return np.array([-1.0 if component + 1 in self.flip else 1.0 for component in components])
+
+    def loadings(self, components: Components) -> Array:
+        wanted = tuple(components)
+        vectors = self.remember(
+            ("loadings", wanted), lambda: self.decomposition.loadings(np.array(wanted, int))
+        )
+        return np.asarray(vectors * self.signs(wanted))
+
+    def correlations(self, components: Components) -> Array:
+        spread = np.sqrt(self.eigenvalues[list(components)])
+        return np.asarray(
+            np.clip(self.loadings(components) * spread / self.decomposition.deviation[:, None], -1, 1)
+        )
+
+    def scores(self, components: Components, rows: Array | slice = slice(None)) -> Array:
+        """Of the fitted rows, or some of them."""
+        complete, picked = self.prepared.complete, self.prepared.picked
+        weights = np.zeros((complete.values.shape[1], len(components)))
+        weights[picked] = self.loadings(components) / self.decomposition.scale[:, None]
+        spread = np.full(len(weights), np.inf)
+        spread[picked] = complete.reduced.deviation[picked]
+        return project(complete.values[rows], complete.reduced.mean, spread, weights)
+
+    def drawn_scores(self, components: Components) -> list[Array]:
+        """Scores in single precision, one array a component, kept for the next picture."""
+        names = {component: ("drawn", component, component + 1 in self.flip) for component in components}
+        new = [component for component, name in names.items() if not self.knows(name)]
+        found = dict(zip(new, self.scores(new).T, strict=True)) if new else {}
+        extent = np.sqrt(self.eigenvalues[list(components)])
+        precision = np.float32 if 1e-15 < extent.min() and extent.max() < 1e15 else np.float64
+
+        def build(component: int) -> Callable[[], Array]:
+            return lambda: (
+                found[component] if component in found else self.scores([component])[:, 0]
+            ).astype(precision)
+
+        return [self.remember(names[component], build(component)) for component in components]
+
+    def scaled(self, prepared_rows: Array) -> Array:
+        return np.asarray((prepared_rows - self.decomposition.mean) / self.decomposition.scale)
+
+    def unscaled(self, scaled_rows: Array) -> Array:
+        """Back in the original units (or in shares, if rows were divided by their totals)."""
+        return self.prepared.recipe.undo_log(scaled_rows * self.decomposition.scale + self.decomposition.mean)
+
+    def original(self, rows: Array) -> Array:
+        """The variables as they were read, gaps and all, at rows of the table as read."""
+        return self.dataset.numbers[rows][:, self.prepared.complete.slots[self.prepared.picked]]

@@ -1,0 +1,66 @@
+"""Other rows, placed in a fitted model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_dash.core.model import Model
+from pca_dash.errors import InputError
+from pca_dash.tables.dataset import Array, Dataset, Note, Rank
+from pca_dash.wording import count, listing
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    dataset: Dataset
+    rows: Array  # those that could be placed
+    scaled: Array
+    notes: tuple[Note, ...]
+
+
+def place(model: Model, dataset: Dataset) -> NewRows:
+    """Columns are matched by name. A row with a gap is not placed, and a note says so."""
+    columns = _match(model, dataset)
+    values = np.full((dataset.rows, len(columns)), np.nan)
+    numeric = [place for place, name in enumerate(columns) if dataset.columns[name].slot >= 0]
+    values[:, numeric] = dataset.numbers[:, [dataset.columns[columns[place]].slot for place in numeric]]
+    rows, scaled = _scaled(model, values)
+    notes: tuple[Note, ...] = ()
+    if lost := dataset.rows - len(rows):
+        unusable = ~np.isfinite(model.prepared.recipe.apply(values)).all(0)
+        where = listing([name for name, is_bad in zip(model.variables, unusable, strict=True) if is_bad])
+        notes = (
+            Note(
+                f"Could not place {count(lost, 'new row')}, for lack of a usable value in {where}.",
+                Rank.OMISSION,
+            ),
+        )
+    return NewRows(dataset, rows, scaled, notes)
+
+
+def excluded_scores(model: Model, components: tuple[int, ...]) -> tuple[Array, Array]:
+    """The rows that the user excluded, and where they fall."""
+    excluded = np.flatnonzero(model.prepared.excluded)
+    rows, scaled = _scaled(model, model.original(excluded))
+    return excluded[rows], scaled @ model.loadings(components)
+
+
+def _scaled(model: Model, values: Array) -> tuple[Array, Array]:
+    usable = ~np.isnan(values).any(1)
+    scaled = model.scaled(model.prepared.recipe.apply(values))
+    usable &= np.isfinite(scaled).all(1)
+    return np.flatnonzero(usable), scaled if usable.all() else scaled[usable]
+
+
+def _match(model: Model, dataset: Dataset) -> list[str]:
+    loose = {" ".join(name.casefold().split()): name for name in dataset.columns}
+    found = [
+        name if name in dataset.columns else loose.get(" ".join(name.casefold().split()))
+        for name in model.variables
+    ]
+    if missing := [name for name, match in zip(model.variables, found, strict=True) if match is None]:
+        raise InputError(
+            f"The new rows lack {count(len(missing), 'column')} of the model: {listing(missing, 10)}. "
+            "Add them, or leave them out of the fit."
+        )
+    return [name for name in found if name is not None]

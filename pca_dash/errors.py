@@ -1,0 +1,13 @@
+"""What users are told when their input cannot be used."""
+
+
+class InputError(ValueError):
+    """The file or an option cannot be used. The message names the cause and the way out."""
+
+
+class LayoutError(InputError):
+    """There may be a table in the file, if it is read another way."""
+
+
+class LimitError(InputError):
+    """The input is past a configured limit."""

@@ -1,0 +1,1 @@
+"""Analysis to files: tables, the report and scripts."""

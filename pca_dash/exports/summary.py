@@ -1,0 +1,84 @@
+"""An analysis in brief: as data for programs, and as text for people."""
+
+import textwrap
+from typing import Any
+
+import numpy as np
+
+from pca_dash.core.analysis import Analysis
+from pca_dash.tables.dataset import Role
+from pca_dash.wording import count, figure, listing, shorten
+
+WIDTH = 88
+BAR = 24
+MOST_VARIABLES, MOST_COMPONENTS = 15, 6
+
+
+def as_data(analysis: Analysis) -> dict[str, Any]:
+    model = analysis.model
+    return {
+        "rows_read": analysis.dataset.rows,
+        "rows": len(model.rows),
+        "variables": model.variables,
+        "groups": model.groups,
+        "supplementary": model.prepared.named(Role.SUPPLEMENTARY),
+        "ignored": model.prepared.named(Role.IGNORED),
+        "label": model.label,
+        "notes": analysis.notes,
+        "eigenvalues": model.eigenvalues.tolist(),
+        "explained": model.shares.tolist(),
+        "components": analysis.components,
+        "suggested_components": analysis.suggested_components,
+        "loadings": dict(
+            zip(model.variables, model.loadings(range(analysis.components)).tolist(), strict=True)
+        ),
+    }
+
+
+def as_text(analysis: Analysis) -> str:
+    parts = [
+        f"{analysis.dataset.name}: {analysis.account}",
+        _variance(analysis),
+        section("What it shows", analysis.sentences),
+        _loadings(analysis),
+        section("Warnings", analysis.warnings),
+        section("How it was read", [note.text for note in analysis.remarks]),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def section(title: str, sentences: list[str]) -> str:
+    lines = [textwrap.fill(text, WIDTH, initial_indent="  ", subsequent_indent="    ") for text in sentences]
+    return "\n".join([title, *lines]) if lines else ""
+
+
+def _variance(analysis: Analysis) -> str:
+    model, kept = analysis.model, analysis.components
+    shown = min(model.rank, max(kept + 2, 5), 20)
+    lines = [f"{'':6}{'eigenvalue':>12}{'share':>8}{'total':>8}"]
+    for component, (value, share, total) in enumerate(
+        zip(model.eigenvalues, model.shares, model.shares.cumsum(), strict=True)
+    ):
+        if component < shown:
+            bar = ("#" if component < kept else ".") * max(1, round(BAR * share / model.shares[0]))
+            lines.append(f"  {f'PC{component + 1}':4}{figure(value):>12}{share:>8.1%}{total:>8.1%}  {bar}")
+    if model.rank > shown:
+        lines.append(f"  and {model.rank - shown:,} more")
+    rules = analysis.suggestions
+    rules[f"{analysis.options.threshold * 100:g}% of the variance"] = rules.pop("threshold")
+    said = listing([f"{number} by {rule}" for rule, number in rules.items() if number is not None])
+    return "\n".join([*lines, "", section(f"Kept {count(kept, 'component')}", [f"Suggested: {said}."])])
+
+
+def _loadings(analysis: Analysis) -> str:
+    loadings = analysis.model.loadings(range(min(analysis.components, MOST_COMPONENTS)))
+    rows = np.sort(np.argsort(-np.abs(loadings).max(1), kind="stable")[:MOST_VARIABLES])
+    names = [shorten(analysis.model.variables[row], 28) for row in rows]
+    title = "Loadings" if len(rows) == len(loadings) else f"Loadings, the largest {len(rows)}"
+    width = max(len(title) - 2, *map(len, names))
+    lines = [f"{title:{width + 2}}" + "".join(f"{f'PC{c + 1}':>8}" for c in range(loadings.shape[1]))]
+    lines += [
+        f"  {name:{width}}" + "".join(f"{value:>8.3f}" for value in loadings[row])
+        for name, row in zip(names, rows, strict=True)
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""File to Dataset: formats, layout, numbers, roles and reshaping."""

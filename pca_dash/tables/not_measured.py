@@ -1,0 +1,111 @@
+"""Numbers that are not measurements: rows of totals, and codes that stand for a gap."""
+
+import numpy as np
+
+from pca_dash.tables import vocabulary
+from pca_dash.tables.dataset import Array, Arrow, Note, Rank
+from pca_dash.tables.draft import Draft
+from pca_dash.tables.numbers import matches
+from pca_dash.wording import count, listing
+
+NEGATIVE_CODES = [-99, -99.9, -99.99, -999, -999.9, -999.99, -999.25, -9999, -9999.9, -99999, -999999, -32768]
+POSITIVE_CODES = [999, 999.9, 999.99, 9999, 9999.9, 99999, 999999, 9999999]
+SURVEY_CODE = 99
+ENDS = 200  # rows at each end of the table that are searched first
+
+
+def set_aside_totals(draft: Draft) -> None:
+    ends = np.union1d(np.arange(min(ENDS, draft.rows)), np.arange(max(0, draft.rows - ENDS), draft.rows))
+    found: dict[int, str] = {}
+    for text in [*draft.texts.values(), *(text for text, _ in draft.words.values())][:20]:
+        if matches(text.take(ends), vocabulary.SUMMARY).any():
+            found |= _summary_rows(draft, text)
+    last = draft.rows - 1
+    if last >= 3 and last not in found and _adds_up(draft.numbers, last, "total"):
+        found[last] = next(
+            filter(None, (text[last].as_py() for text in draft.texts.values())), "the last row"
+        )
+    if found and len(found) < draft.rows / 2:
+        which = listing([f"“{name}”" for name in dict.fromkeys(found.values())])
+        text = f"Set aside {count(len(found), 'row')} of totals or other summaries: {which}."
+        draft.notes.append(Note(text, Rank.OMISSION, "Keep as data", {"keep_totals": True}))
+        draft.drop_rows(np.array(sorted(found)))
+
+
+def _summary_rows(draft: Draft, text: Arrow) -> dict[int, str]:
+    """A name alone is not enough, for Max may be a person and SD a state: the numbers or the place must agree."""
+    rows = np.flatnonzero(matches(text, vocabulary.SUMMARY))
+    names = dict(zip(rows.tolist(), text.take(rows).to_pylist(), strict=True))
+    data = np.ones(draft.rows, bool)
+    data[rows] = False
+    some = draft.numbers[:, :50]
+    found, start = {}, 0
+    for row, name in list(names.items())[:1000]:
+        is_total = bool(vocabulary.TOTAL.search(name.lower().replace("sub", "")))
+        above = np.vstack([some[start:row], some[row]])
+        if is_total and start < row and _adds_up(above, -1, "total"):
+            found[row] = name
+        elif len(names) <= 20 or row == draft.rows - 1:
+            whole = np.vstack([some[data], some[row]])
+            closes_table = not data[row:].any() and (is_total or len(name) > 3)
+            if closes_table or _adds_up(whole, -1, "total" if is_total else "summary"):
+                found[row] = name
+        start = row + 1
+    return found
+
+
+def _adds_up(matrix: Array, row: int, sort: str) -> bool:
+    """Whether a last row is the sum (or the mean, or another summary) of the rest, in most of its columns."""
+    claimed = matrix[row, :50]
+    if (
+        len(matrix) > 1000
+        and sort == "total"
+        and not (np.abs(claimed) >= np.abs(matrix[:50, :50]).max(0)).any()
+    ):
+        return False
+    rest = np.ma.masked_invalid(matrix[:row, :50])
+    usable = ~np.isnan(claimed) & (claimed != 0)
+    if not len(rest) or usable.sum() < 2:
+        return False
+    with np.errstate(all="ignore"):
+        summaries = [rest.sum(0)]
+        if sort == "summary":
+            summaries = [rest.mean(0), np.ma.median(rest, 0), rest.std(0, ddof=1), rest.min(0), rest.max(0)]
+        agree = [
+            np.isclose(claimed, np.ma.filled(summary, np.nan), rtol=2e-3)[usable] for summary in summaries
+        ]
+    return any(np.mean(columns) > 0.6 for columns in agree)
+
+
+def blank_sentinels(draft: Draft) -> None:
+    """A code such as -999 is a gap only where it lies far from the column's other values."""
+    if draft.rows < 5:
+        return
+    low, high = np.fmin.reduce(draft.numbers), np.fmax.reduce(draft.numbers)
+    names = list(draft.slots)
+    found: dict[float, list[str]] = {}
+    total = 0
+    for extreme, codes in ((low, NEGATIVE_CODES), (high, [*POSITIVE_CODES, SURVEY_CODE])):
+        for slot in np.flatnonzero(np.isin(extreme, codes)):
+            column, code = draft.numbers[:, slot], extreme[slot]
+            coded = column == code
+            others = column[~coded & ~np.isnan(column)]
+            if len(others) and _is_far(code, others, int(coded.sum())):
+                column[coded] = np.nan
+                total += int(coded.sum())
+                found.setdefault(code, []).append(names[slot])
+    if found:
+        where = listing([f"{code:g} in {listing(columns, 3)}" for code, columns in found.items()], 3)
+        text = f"Read {where} as a gap ({count(total, 'cell')}), being far from the other values."
+        draft.notes.append(Note(text, Rank.OMISSION, "Keep as numbers", {"keep_sentinels": True}))
+
+
+def _is_far(code: float, others: Array, times: int) -> bool:
+    low, high = others.min(), others.max()
+    if code < 0:
+        return bool(low >= 0 or low - code > 1.5 * (high - low))
+    if code == SURVEY_CODE:
+        return bool(
+            len(others) >= 15 and low >= 0 and 1 < high <= 10 and times > 1 and np.all(others % 1 == 0)
+        )
+    return bool(len(others) >= 10 and code - high > 3 * (high - low) and low < high)

@@ -1,0 +1,70 @@
+"""Rows below the header that are not data: blanks, repeated headers, comments and footnotes."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_dash.tables import numbers
+from pca_dash.tables.dataset import Array, Note, Rank
+from pca_dash.tables.grid import Body
+from pca_dash.tables.layout import Layout
+from pca_dash.tables.numbers import BLANKS, Cell
+from pca_dash.wording import count, listing, shorten
+
+FOOTNOTE = re.compile(r"^[*(†©\[]|:|=|^(source|note|end)s?\b|(\S+\s+){4}", re.IGNORECASE)
+
+
+def find(body: Body, layout: Layout, places: Array, values: Array, sorts: Array) -> tuple[Array, list[Note]]:
+    """`values` and `sorts` are the parsed text columns at `places`."""
+    bare = _without_numbers(body, sorts)
+    repeats = _repeated_numeric_header(layout, places, values)
+    if not len(bare) and not len(repeats):
+        return bare, []
+    cells = pc.utf8_trim(body.texts(np.asarray(body.places, int), bare), BLANKS + "\x1a")
+    filled = np.asarray(pc.binary_length(cells)).reshape(len(body.places), len(bare)).T > 0
+    blank = ~filled.any(1)
+    mostly_numeric = (sorts[:1000] <= Cell.BELOW_LIMIT).sum(0) > (sorts[:1000] == Cell.WORD).sum(0)
+    words = (sorts[bare][:, mostly_numeric] == Cell.WORD).sum(1)
+    header = words > max(1, (mostly_numeric.sum() + len(body.numbers)) / 2)
+    first = cells[: len(bare)]  # the first text column
+    comment = (filled.sum(1) == 1) & numbers.matches(first, "^(#[ #]|```|//)") if len(first) else blank
+    remarks = comment.copy()
+    for back, row in enumerate(bare[::-1][:100], 1):
+        if row != body.rows - back:
+            break
+        if not (blank[-back] or comment[-back]):
+            if filled[-back].sum() > 2 or not FOOTNOTE.search(first[len(bare) - back].as_py()):
+                break
+            remarks[-back] = True
+    notes = []
+    if again := header.sum() + len(repeats):
+        notes.append(Note(f"Skipped {count(int(again), 'repeated header row')} further down.", Rank.GUESS))
+    if (said := remarks & ~blank).any():
+        texts = [f"“{shorten(text)}”" for text in first.filter(said)[:2].to_pylist()]
+        text = f"Skipped comments and footnotes: {listing(texts, total=int(said.sum()))}."
+        notes.append(Note(text, Rank.GUESS))
+    return np.union1d(bare[blank | header | remarks], repeats), notes
+
+
+def _without_numbers(body: Body, sorts: Array) -> Array:
+    if any(column.null_count == 0 for column in body.numbers.values()):
+        return np.array([], int)
+    bare = (sorts >= Cell.GAP).all(1)
+    if not body.numbers and bare.all():
+        return np.array([], int)  # a table of text
+    for column in body.numbers.values():
+        bare &= np.asarray(column.is_null())
+    return np.flatnonzero(bare)
+
+
+def _repeated_numeric_header(layout: Layout, places: Array, values: Array) -> Array:
+    if not layout.header or len(places) < 3:
+        return np.array([], int)
+    last = places[-50:]
+    header = numbers.parse(pa.array([layout.header[place] for place in last], pa.string()), ".")[0]
+    named = ~np.isnan(header)
+    if named.sum() < 3:
+        return np.array([], int)
+    return np.flatnonzero((values[:, -len(last) :][:, named] == header[named]).all(1))

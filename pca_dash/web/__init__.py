@@ -1,0 +1,1 @@
+"""The dashboard: app factory, store, routes and pages."""
