@@ -72,8 +72,7 @@ class Model:
 
     def row_names(self, rows: Array) -> list[str]:
         """Of rows of the table as read."""
-        labels = self.dataset.text(self.label, rows).to_pylist() if self.label else [""] * len(rows)
-        return [label or f"row {row + 1:,}" for label, row in zip(labels, rows.tolist(), strict=True)]
+        return self.dataset.row_names(self.label, rows)
 
     def of_fitted(self, per_row: Array) -> Array:
         """From one value for each row as read, those of the fitted rows."""

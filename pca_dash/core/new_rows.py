@@ -6,7 +6,7 @@ import numpy as np
 
 from pca_dash.core.model import Model
 from pca_dash.errors import InputError
-from pca_dash.tables.dataset import Array, Dataset, Note, Rank
+from pca_dash.tables.dataset import Array, Dataset, Note, Rank, Role
 from pca_dash.wording import count, listing
 
 
@@ -16,6 +16,12 @@ class NewRows:
     rows: Array  # those that could be placed
     scaled: Array
     notes: tuple[Note, ...]
+
+    def names(self, which: Array) -> list[str]:
+        label = next(
+            (name for name, column in self.dataset.columns.items() if column.role is Role.LABEL), None
+        )
+        return self.dataset.row_names(label, self.rows[which])
 
 
 def place(model: Model, dataset: Dataset) -> NewRows:
@@ -38,11 +44,10 @@ def place(model: Model, dataset: Dataset) -> NewRows:
     return NewRows(dataset, rows, scaled, notes)
 
 
-def excluded_scores(model: Model, components: tuple[int, ...]) -> tuple[Array, Array]:
-    """The rows that the user excluded, and where they fall."""
-    excluded = np.flatnonzero(model.prepared.excluded)
-    rows, scaled = _scaled(model, model.original(excluded))
-    return excluded[rows], scaled @ model.loadings(components)
+def scores_of(model: Model, rows: Array, components: tuple[int, ...]) -> tuple[Array, Array]:
+    """Where rows of the table itself fall, fitted or not: those that can be placed, and their scores."""
+    usable, scaled = _scaled(model, model.original(rows))
+    return rows[usable], scaled @ model.loadings(components)
 
 
 def _scaled(model: Model, values: Array) -> tuple[Array, Array]:

@@ -36,7 +36,7 @@ class Rows:
         return int(np.bitwise_count(np.frombuffer(self.bits, np.uint8)).sum())
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} rows>"
+        return f"<{len(self):,} rows {zlib.crc32(self.bits):08x}>"
 
     def mask(self, rows: int) -> Array:
         bits = np.frombuffer(self.bits.ljust(rows // 8 + 1, b"\0"), np.uint8)

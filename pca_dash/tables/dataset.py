@@ -123,6 +123,10 @@ class Dataset:
             return self.texts[name] if rows is None else self.texts[name].take(rows)
         return as_text(self.values(name) if rows is None else self.values(name)[rows])
 
+    def row_names(self, label: str | None, rows: Array) -> list[str]:
+        labels = self.text(label, rows).to_pylist() if label else [""] * len(rows)
+        return [name or f"row {row + 1:,}" for name, row in zip(labels, rows.tolist(), strict=True)]
+
     def to_frame(self, rows: Array | None = None) -> pd.DataFrame:
         """The table as read, or some rows of it."""
         numeric = [column for column in self.columns.values() if column.slot >= 0]

@@ -1,0 +1,157 @@
+// The address is the page's whole state. The server works out each new one; this keeps the browser's
+// history in step, and puts the parts that changed on the page.
+window.pca = window.pca || {};
+(function (pca) {
+  "use strict";
+  const byId = (id) => document.getElementById(id);
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const shown = {}; // the fingerprint of each part on show
+  const values = {}; // of each control, as last set by either side
+  const searches = {};
+  let events = [];
+  let address = null; // the last one that was drawn
+  let destination = null; // one to go to
+  let running = null;
+  let wanted = false;
+
+  const here = () => location.pathname.slice(pca.root.length) + location.hash;
+  const pageOf = (path) => path.split("#")[0].replace(/\/$/, "") || "explore";
+  pca.address = () => address;
+  pca.forget = (id) => delete shown[id];
+
+  pca.post = async function (route, message, signal) {
+    const body = JSON.stringify({ address, sizes: pca.sizes(), zooms: pca.zooms, ...message });
+    const response = await fetch(pca.root + route, { method: "POST", headers: { "Content-Type": "application/json" }, body, signal });
+    if ([502, 503, 504].includes(response.status)) throw new Error("away");
+    return response.json();
+  };
+
+  pca.send = function (event) {
+    pca.clearProblem();
+    events.push(event);
+    pca.refresh();
+  };
+
+  pca.go = function (to, remember) {
+    pca.clearProblem();
+    events = [];
+    destination = { to, remember };
+    pca.refresh();
+  };
+
+  pca.refresh = function () {
+    wanted = true;
+    if (!running) run(false);
+    else if (running.patient) running.controller.abort();
+  };
+
+  function showPage(name) {
+    if (!byId(`${name}-page`)) name = "explore";
+    document.body.dataset.page = name;
+    for (const link of document.querySelectorAll("nav a")) {
+      if (link.dataset.page === name) link.setAttribute("aria-current", "page");
+      else link.removeAttribute("aria-current");
+    }
+  }
+
+  async function run(patient) {
+    const sent = events.splice(0);
+    const trip = destination;
+    destination = null;
+    wanted = false;
+    running = { patient, controller: new AbortController() };
+    document.body.dataset.state = patient ? "finishing" : "busy";
+    // A page must be laid out before its graphs can be measured.
+    if (trip) showPage(pageOf(trip.to));
+    for (const event of sent) if (event.value?.page) showPage(event.value.page);
+    let answer = null;
+    try {
+      const message = { address: trip?.to ?? address, events: sent, shown, searches, dark: dark.matches, patient };
+      answer = await pca.post("view", message, running.controller.signal);
+    } catch (error) {
+      if (error.name !== "AbortError") {
+        events.unshift(...sent);
+        destination ??= trip;
+        wanted = true;
+        await pca.waitForServer();
+      }
+    }
+    try {
+      if (answer?.error) refuse(answer, sent, trip);
+      else if (answer) await show(answer, sent.length > 0 || Boolean(trip?.remember));
+    } finally {
+      running = null;
+      if (wanted) run(false);
+      else if (answer?.waiting?.length) run(true);
+      else document.body.dataset.state = "idle";
+    }
+  }
+
+  function refuse(answer, sent, trip) {
+    const failed = trip?.to ?? address;
+    pca.showProblem(answer.error, answer.gone ? null : sent.at(-1)?.target);
+    if (address !== null && (sent.length || trip) && !(answer.gone && !trip)) {
+      // The last good analysis stays, and the controls go back to it.
+      showPage(pageOf(address));
+      if (trip && !trip.remember) history.replaceState(null, "", pca.root + address);
+      wanted = true;
+    } else if (pageOf(failed) !== "data" && !answer.gone && failed.includes("#")) {
+      destination = { to: "data#" + failed.split("#")[1], remember: false };
+      wanted = true;
+    } else if (failed !== "") {
+      destination = { to: "", remember: true };
+      wanted = true;
+    }
+  }
+
+  async function show(answer, remember) {
+    if (destination) return;
+    address = answer.address;
+    if (address !== here()) history[remember ? "pushState" : "replaceState"](null, "", pca.root + address);
+    showPage(answer.page);
+    for (const [id, props] of Object.entries(answer.props)) {
+      if (events.some((event) => event.target === id)) continue; // the user has moved it again
+      shown[id] = answer.shown[id];
+      pca.setProps(id, props);
+    }
+    for (const part of document.querySelectorAll(".stale")) part.classList.remove("stale");
+    for (const id of answer.waiting) if (!answer.shown[id]) byId(id).classList.add("stale");
+    await Promise.all(Object.entries(answer.figures).map(([id, graph]) => ((shown[id] = answer.shown[id]), pca.draw(id, graph))));
+  }
+
+  // Each call makes Dash look over the whole page, so values that a control already has are not set again.
+  const last = {};
+  pca.setProps = function (id, props) {
+    const known = (last[id] ??= {});
+    const fresh = Object.entries(props).filter(([name, value]) => known[name] !== (known[name] = JSON.stringify(value)));
+    if ("value" in props) values[id] = known.value;
+    if (fresh.length) dash_clientside.set_props(id, Object.fromEntries(fresh));
+  };
+
+  function onControl() {
+    if (pca.root === undefined) return start();
+    for (const { prop_id, value } of dash_clientside.callback_context.triggered) {
+      const [id, prop] = prop_id.split(".");
+      const text = JSON.stringify(value ?? null);
+      if (prop === "search_value") {
+        if ((searches[id] ?? "") === (value ?? "")) continue;
+        searches[id] = value ?? "";
+        pca.refresh();
+      } else if (id in values && text !== values[id]) {
+        values[id] = last[id].value = text;
+        delete shown[id];
+        pca.send({ target: id, value });
+      }
+    }
+  }
+
+  function start() {
+    pca.root = JSON.parse(byId("_dash-config").textContent).requests_pathname_prefix;
+    addEventListener("popstate", () => pca.go(here(), false));
+    dark.addEventListener("change", pca.refresh);
+    pca.watchGraphs();
+    pca.go(here(), false);
+  }
+
+  window.dash_clientside = { ...window.dash_clientside, pca: { onControl } };
+})(window.pca);

@@ -1,0 +1,132 @@
+// Draws the server's figures, and tells it where the pointer went. What that means is worked out in Python.
+window.pca = window.pca || {};
+(function (pca) {
+  "use strict";
+  const touch = matchMedia("(pointer: coarse)").matches;
+  const plots = {}; // by the id of the graph
+  let dragmode = touch ? false : "lasso"; // on a phone, a drag must scroll the page
+  let adding = false;
+  let measured = "";
+  pca.zooms = {};
+
+  pca.sizes = function () {
+    const visible = [...document.querySelectorAll(".graph")].filter((graph) => graph.clientWidth);
+    const sizes = Object.fromEntries(visible.map((graph) => [graph.id, [graph.clientWidth, graph.clientHeight]]));
+    measured = JSON.stringify(sizes);
+    return sizes;
+  };
+
+  pca.watchGraphs = function () {
+    let timer;
+    const observer = new ResizeObserver(() => {
+      clearTimeout(timer);
+      timer = setTimeout(() => measured !== (pca.sizes(), measured) && pca.refresh(), 60);
+    });
+    document.querySelectorAll(".graph").forEach((graph) => observer.observe(graph));
+  };
+
+  function config(id, layout) {
+    const reset = { name: "home", title: "Reset the zoom", icon: Plotly.Icons.home, click: () => resetZoom(id) };
+    const tools = layout.scene ? ["resetCameraDefault3d"] : layout.meta?.panels ? ["lasso2d", "select2d"] : ["lasso2d", "select2d", "zoom2d", "pan2d", reset];
+    const hasTools = Boolean(layout.meta?.rows);
+    return { showSendToCloud: false, displaylogo: false, showTips: false, doubleClick: false, scrollZoom: "gl3d", showAxisDragHandles: false, displayModeBar: hasTools && (touch || "hover"), modeBarButtons: [tools] };
+  }
+
+  pca.draw = async function (id, { figure, plane }) {
+    const isNew = !plots[id];
+    const plot = (plots[id] ??= document.getElementById(id).appendChild(document.createElement("div")));
+    const { data, layout } = figure;
+    if (pca.zooms[id]?.plane !== plane) delete pca.zooms[id];
+    if (layout.dragmode === "lasso") layout.dragmode = layout.meta.panels && dragmode !== "select" ? "lasso" : dragmode;
+    plot.plane = plane;
+    // A new config makes Plotly start from scratch.
+    const kind = [Boolean(layout.scene), layout.meta?.panels, layout.meta?.rows].join();
+    await Plotly.react(plot, data, layout, plot.kind === kind ? undefined : config(id, layout));
+    plot.kind = kind;
+    if (isNew) listen(id, plot);
+    plot.dispatchEvent(new Event("drawn", { bubbles: true }));
+  };
+
+  function resetZoom(id) {
+    if (delete pca.zooms[id]) pca.refresh();
+  }
+
+  const panelOf = (axisName) => (Number(axisName.slice(1)) || 1) - 1;
+
+  // The position of the pointer in the data's own units.
+  pca.locate = function (plot, { clientX, clientY }) {
+    const box = plot.getBoundingClientRect();
+    for (const { xaxis, yaxis } of Object.values(plot._fullLayout._plots ?? {})) {
+      const x = clientX - box.left - xaxis._offset;
+      const y = clientY - box.top - yaxis._offset;
+      if (x < 0 || y < 0 || x > xaxis._length || y > yaxis._length) continue;
+      const units = [xaxis, yaxis].map((axis) => Math.abs(1 / axis._m));
+      return { at: [xaxis.p2c(x), yaxis.p2c(y)], units, panel: panelOf(xaxis._id) };
+    }
+    return null;
+  };
+
+  function listen(id, plot) {
+    plot.on("plotly_selected", (selection) => {
+      const shape = selection?.lassoPoints ?? selection?.range;
+      if (!shape) return;
+      const [xName, yName] = Object.keys(shape).sort();
+      const [xs, ys] = [shape[xName], shape[yName]];
+      const outline = selection.lassoPoints ? xs.map((x, i) => [x, ys[i]]) : [[xs[0], ys[0]], [xs[1], ys[0]], [xs[1], ys[1]], [xs[0], ys[1]]];
+      pca.forget(id); // Plotly has drawn its own idea of the selection
+      pca.send({ target: id, outline, panel: panelOf(xName), adding });
+    });
+    plot.on("plotly_relayout", (change) => {
+      if (change.dragmode && !plot.layout.scene && change.dragmode !== dragmode) {
+        dragmode = change.dragmode;
+        for (const other of Object.values(plots)) if (other !== plot && other.layout.meta?.rows && !other.layout.scene) Plotly.relayout(other, { dragmode });
+      }
+      if (!Object.keys(change).some((name) => /^[xy]axis\.range/.test(name)) || !plot.layout.meta?.rows) return;
+      pca.zooms[id] = { plane: plot.plane, window: [...plot._fullLayout.xaxis.range, ...plot._fullLayout.yaxis.range] };
+      pca.refresh();
+    });
+    plot.addEventListener("pointerdown", (down) => {
+      adding = down.shiftKey;
+      if (down.button || down.target.closest(".modebar") || !("clicks" in plot.parentNode.dataset)) return;
+      let moved = 0;
+      const ended = new AbortController();
+      const during = (type, listener) => addEventListener(type, listener, { signal: ended.signal });
+      during("pointermove", (move) => (moved = Math.max(moved, Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY))));
+      during("pointercancel", () => ended.abort());
+      during("pointerup", (up) => {
+        ended.abort();
+        const place = moved < 5 && pca.locate(plot, up);
+        if (!place) return;
+        const isDouble = up.timeStamp - (plot.clicked ?? -Infinity) < 350;
+        plot.clicked = up.timeStamp;
+        if (isDouble && pca.zooms[id]) resetZoom(id);
+        else pca.send({ target: id, ...place, adding });
+      });
+    });
+    identifyOnHover(id, plot);
+  }
+
+  // A density image has no points for Plotly to describe, so the server is asked.
+  function identifyOnHover(id, plot) {
+    const tip = pca.element("div", "tip", "");
+    let timer;
+    let asked = 0;
+    const hide = () => (clearTimeout(timer), asked++, tip.remove());
+    plot.addEventListener("pointerleave", hide);
+    plot.addEventListener("pointerdown", hide);
+    plot.addEventListener("pointermove", (move) => {
+      hide();
+      const place = plot.layout.meta?.density && !move.buttons && pca.locate(plot, move);
+      if (!place) return;
+      const question = asked;
+      timer = setTimeout(async () => {
+        const { lines } = await pca.post("identify", { events: [{ target: id, ...place }] }).catch(() => ({}));
+        if (question !== asked || !lines?.length || plot.querySelector(".hovertext")) return;
+        tip.replaceChildren(...lines.map((line) => pca.element("div", "", line)));
+        document.body.append(tip);
+        tip.style.left = `${Math.min(move.clientX + 14, innerWidth - tip.offsetWidth - 8)}px`;
+        tip.style.top = `${move.clientY + 10}px`;
+      }, 40);
+    });
+  }
+})(window.pca);

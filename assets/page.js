@@ -1,0 +1,71 @@
+// Buttons, menus and messages.
+window.pca = window.pca || {};
+(function (pca) {
+  "use strict";
+  const byId = (id) => document.getElementById(id);
+
+  pca.element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
+
+  pca.clearProblem = () => document.querySelectorAll(".problem").forEach((problem) => problem.remove());
+
+  // Beside the control that caused it, if that is in view, and otherwise above the page.
+  pca.showProblem = function (text, cause) {
+    pca.clearProblem();
+    const problem = pca.element("p", "problem", text);
+    problem.setAttribute("role", "alert");
+    const control = cause && byId(cause)?.closest("#sidebar .field, #sidebar .switch, .status");
+    if (control?.checkVisibility()) control.after(problem);
+    else byId("problem").append(problem);
+    return problem;
+  };
+
+  pca.waitForServer = async function () {
+    // Behind a proxy, another replica usually answers at once.
+    for (let attempt = 0; ; attempt++) {
+      await new Promise((resume) => setTimeout(resume, attempt ? 1000 : 150));
+      const health = await fetch(pca.root + "healthz", { cache: "no-store" }).then((response) => response.text(), () => "");
+      if (health === "OK") break;
+      if (!attempt) pca.showProblem("The server is not answering. The page will carry on when it is back.").id = "away";
+    }
+    byId("away")?.remove();
+  };
+
+  async function copyLink(button) {
+    try {
+      await navigator.clipboard.writeText(location.href);
+      button.textContent = "Copied";
+      setTimeout(() => (button.textContent = "Copy link"), 1500);
+    } catch {
+      prompt("Copy this link:", location.href); // plain HTTP has no clipboard
+    }
+  }
+
+  function closeMenus(except) {
+    for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(except)) menu.open = false;
+  }
+
+  document.addEventListener("click", (event) => {
+    if (event.target.isConnected && !event.target.closest(".dash-dropdown-content")) closeMenus(event.target);
+    const source = event.target.closest("[data-set], [data-action], [data-download], nav a, #copy-link");
+    if (!source) return;
+    const { set, action, value, page, download, confirm: question } = source.dataset;
+    if (page && (event.ctrlKey || event.metaKey || event.shiftKey)) return void (source.hash = location.hash);
+    event.preventDefault();
+    if (question && !confirm(question)) return;
+    closeMenus(null);
+    if (page) pca.send({ target: "set", value: { page } });
+    else if (set) pca.send({ target: "set", value: JSON.parse(set) });
+    else if (action) pca.send({ target: action, value: JSON.parse(value), adding: event.shiftKey });
+    else if (download) pca.download(download);
+    else copyLink(source);
+  });
+
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || event.defaultPrevented) return;
+    const menu = document.querySelector(".menu[open]");
+    if (menu) {
+      closeMenus(null);
+      menu.querySelector("summary").focus();
+    } else if (byId("selection").textContent) pca.send({ target: "set", value: { selected: null } });
+  });
+})(window.pca);

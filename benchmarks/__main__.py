@@ -1,0 +1,16 @@
+"""Run benchmarks and print their tables as Markdown: python -m benchmarks [SUITE ...] [--seed N] [--shape ROWSxCOLUMNS]"""
+
+import argparse
+import importlib
+import secrets
+
+SUITES = ["against_baseline"]
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of: {', '.join(SUITES)}; all by default")
+parser.add_argument("--seed", type=int, default=secrets.randbelow(10_000), help="fresh by default")
+parser.add_argument("--shape", action="append", type=lambda text: tuple(map(int, text.split("x"))))
+arguments = parser.parse_args()
+print(f"Seed {arguments.seed}")
+for suite in arguments.suites or SUITES:
+    importlib.import_module(f"benchmarks.{suite}").run(arguments.seed, arguments.shape)

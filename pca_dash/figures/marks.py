@@ -1,0 +1,156 @@
+"""How rows are told apart in every view: colour, shape, selection and the words on hover."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_dash.core.levels import BLANK, levels
+from pca_dash.core.model import Model
+from pca_dash.figures import theme
+from pca_dash.figures.view import View
+from pca_dash.memo import lazy
+from pca_dash.tables import dates
+from pca_dash.tables.dataset import Array, Role
+from pca_dash.tables.draft import spread
+from pca_dash.wording import count, figure, shorten
+
+STEPS = 32  # of a continuous scale, in a density image
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    """A column's commonest categories, and one more for all the rest."""
+
+    column: str
+    codes: Array  # for each fitted row
+    names: list[str]
+    counts: list[int]
+    has_rest: bool = False
+
+    @property
+    def colours(self) -> list[str]:
+        if not self.column:
+            return [theme.CATEGORIES[0]]
+        colours = theme.CATEGORIES[: len(self.names)]
+        return [*colours[:-1], theme.NEUTRAL] if self.has_rest or self.names[-1] == BLANK else colours
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """A continuous colouring."""
+
+    column: str
+    values: Array
+    low: float
+    high: float
+    ends: tuple[str, str]
+
+    @lazy
+    def codes(self) -> Array:
+        """Steps along the scale, and one more for a gap."""
+        steps = np.clip((self.values - self.low) * (STEPS / ((self.high - self.low) or 1)), 0, STEPS - 1)
+        return np.asarray(np.nan_to_num(steps, nan=STEPS), np.uint8)
+
+
+def _categories(model: Model, column: str, most: int) -> Categories:
+    found = levels(model.dataset, column)
+    codes, names = found.codes, found.names
+    if has_rest := len(names) > most:
+        commonest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: most - 1])
+        renumber = np.full(len(names), most - 1, np.uint8)
+        renumber[commonest] = np.arange(most - 1)
+        codes, names = (
+            renumber[codes],
+            [*(names[level] for level in commonest), count(len(names) - most + 1, "other")],
+        )
+    codes = model.of_fitted(codes).astype(np.uint8)
+    return Categories(column, codes, names, np.bincount(codes, minlength=len(names)).tolist(), has_rest)
+
+
+def _scale(model: Model, column: str) -> Scale:
+    dataset = model.dataset
+    is_date = dataset.columns[column].kind == "date"
+    values = model.of_fitted(dates.to_days(dataset.texts[column]) if is_date else dataset.values(column))
+    known = values[~np.isnan(values)]
+    low, high = (float(known.min()), float(known.max())) if len(known) else (0, 0)
+    signs = ["", ""]
+    if len(known) > 100:
+        # A few far values would leave all the others in one colour.
+        inner_low, inner_high = np.quantile(known[spread(len(known), 20_000)], [0.01, 0.99]).tolist()
+        if 0 < inner_high - inner_low < (high - low) / 2:
+            signs = ["≤ " * (inner_low > low), "≥ " * (inner_high < high)]
+            low, high = inner_low, inner_high
+    said = [str(np.datetime64(int(end), "D")) if is_date else figure(end) for end in (low, high)]
+    return Scale(column, values, low, high, (signs[0] + said[0], signs[1] + said[1]))
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    model: Model
+    view: View
+
+    @lazy
+    def colour_column(self) -> str:
+        if self.view.colour is not None and (
+            self.view.colour in self.model.dataset.columns or not self.view.colour
+        ):
+            return self.view.colour
+        sized = ((name, len(levels(self.model.dataset, name).names)) for name in self.model.groups[:20])
+        return next(
+            (name for name, size in sized if size <= len(theme.CATEGORIES)), next(iter(self.model.groups), "")
+        )
+
+    @lazy
+    def colouring(self) -> Categories | Scale:
+        model, name = self.model, self.colour_column
+        return model.remember(("colouring", name), lambda: self._colouring(name))
+
+    def _colouring(self, name: str) -> Categories | Scale:
+        rows = len(self.model.rows)
+        if not name:
+            return Categories("", np.zeros(rows, np.uint8), ["rows"], [rows])
+        column = self.model.prepared.columns[name]
+        if column.kind == "text" or column.role is Role.GROUP:
+            return _categories(self.model, name, len(theme.CATEGORIES))
+        return _scale(self.model, name)
+
+    @lazy
+    def shapes(self) -> Categories | None:
+        model, name = self.model, self.view.shape
+        if name not in model.dataset.columns:
+            return None
+        return model.remember(("shapes", name), lambda: _categories(model, name, len(theme.SYMBOLS)))
+
+    @lazy
+    def selected(self) -> Array | None:
+        """A mask of the fitted rows, or None if none of them is selected."""
+        if not self.view.selected:
+            return None
+        mask = self.model.of_fitted(self.view.selected.mask(self.model.dataset.rows))
+        return mask if mask.any() else None
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return self.colour_column, self.view.shape, self.view.selected
+
+    def describe(self, rows: Array) -> list[list[str]]:
+        """For some fitted rows, lines of plain text: the name, and then what is shown of the row."""
+        model, positions = self.model, self.model.rows[rows]
+        lines = [[shorten(name, 60)] for name in model.row_names(positions)]
+        for column in dict.fromkeys(
+            [*model.groups[:1], self.colour_column, self.shapes.column if self.shapes else ""]
+        ):
+            if column and column != model.label:
+                title = shorten(column)
+                for said, value in zip(lines, model.dataset.text(column, positions).to_pylist(), strict=True):
+                    said.append(f"{title}: {value[:60] or BLANK}")
+        if (filled := model.prepared.complete.filled) is not None:
+            for place in np.flatnonzero(filled[rows]):
+                lines[place].append("has filled gaps")
+        return lines
+
+    def hover(self, rows: Array) -> list[str]:
+        return [
+            f"<b>{theme.escape(name)}</b>" + "".join(f"<br>{theme.escape(text)}" for text in rest)
+            for name, *rest in self.describe(rows)
+        ]

@@ -1,0 +1,131 @@
+"""The scores in the plane of two components."""
+
+import numpy as np
+
+from pca_dash.core import groups, new_rows
+from pca_dash.core.model import Model
+from pca_dash.core.new_rows import NewRows
+from pca_dash.figures import scatter, theme
+from pca_dash.figures.marks import Categories, Marks
+from pca_dash.figures.scatter import Cloud
+from pca_dash.figures.theme import Figure, Size, Trace
+from pca_dash.figures.viewport import Viewport, Window, widened
+from pca_dash.tables.dataset import Array
+from pca_dash.tables.draft import spread
+
+LEAST_ELLIPSE_ROWS = 4
+ELLIPSE_ROOM = 1.25  # a small group's ellipse can be huge, and may widen the view only this much
+
+
+def axis_title(model: Model, component: int) -> str:
+    share = model.shares[component]
+    return f"PC{component + 1} ({share:.1%})" if share >= 0.0005 else f"PC{component + 1} (under 0.1%)"
+
+
+def score_cloud(model: Model, axes: tuple[int, ...], standardised: bool = False) -> Cloud:
+    x, *others = model.drawn_scores(axes)
+    if standardised:
+        x, *others = (
+            values / float(np.sqrt(model.eigenvalues[axis]))
+            for values, axis in zip([x, *others], axes, strict=True)
+        )
+    key = axes, tuple(model.signs(axes)), standardised
+    names, titles = [f"PC{axis + 1}" for axis in axes], [axis_title(model, axis) for axis in axes]
+    if not others:
+        return Cloud(
+            key,
+            x,
+            np.zeros_like(x),
+            (names[0], "PC2"),
+            (titles[0], "The rows lie on one line: there is no PC2"),
+        )
+    return Cloud(key, x, others[0], (names[0], names[1]), (titles[0], titles[1]))
+
+
+def ellipses(cloud: Cloud, marks: Marks) -> list[groups.Ellipse]:
+    colouring, kind = marks.colouring, marks.view.ellipses
+    if kind == "none" or not isinstance(colouring, Categories) or not colouring.column:
+        return []
+    found = marks.model.remember(
+        ("ellipses", cloud.key, colouring.column, kind),
+        lambda: groups.ellipses(cloud.x, cloud.y, colouring.codes, kind),
+    )
+    real = [colour != theme.NEUTRAL for colour in colouring.colours]
+    return [
+        ellipse
+        for ellipse in found
+        if real[ellipse.level] and colouring.counts[ellipse.level] >= LEAST_ELLIPSE_ROWS
+    ]
+
+
+def home_window(cloud: Cloud, marks: Marks) -> Window:
+    window = cloud.bounds(marks)
+    left, right, bottom, top = (ELLIPSE_ROOM * edge for edge in window)
+    for ellipse in ellipses(cloud, marks):
+        window = widened(window, np.clip(ellipse.outline, [left, bottom], [right, top]))
+    return window
+
+
+def scores(marks: Marks, size: Size, zoom: Window | None = None, new: NewRows | None = None) -> Figure:
+    model, view = marks.model, marks.view
+    axes = view.axes(model)
+    cloud = score_cloud(model, axes)
+    others = _unfitted(marks, axes, new)
+    window = home_window(cloud, marks)
+    for trace in others:
+        window = widened(window, np.column_stack([trace["x"], trace["y"]]))
+    viewport = Viewport.around(zoom, size, True, 0) if zoom else Viewport.around(window, size, True)
+    layer = scatter.draw_rows(cloud, marks, viewport)
+    traces = [*_ellipse_traces(cloud, marks, filled=not layer.images), *layer.traces, *others]
+    if view.labels:
+        traces.append(scatter.row_labels(cloud, marks, viewport, layer.rows))
+    return scatter.figure(cloud, marks, viewport, size, traces, layer)
+
+
+def _ellipse_traces(cloud: Cloud, marks: Marks, filled: bool) -> list[Trace]:
+    found, colouring = ellipses(cloud, marks), marks.colouring
+    traces = []
+    for level, outline in found:
+        assert isinstance(colouring, Categories)
+        colour = colouring.colours[level]
+        fill = (
+            {"fill": "toself", "fillcolor": theme.translucent(colour, 0.07)}
+            if filled and len(found) <= 6
+            else {}
+        )
+        traces.append(theme.line(*outline.T.astype(cloud.x.dtype), colour, width=1, **fill))
+    return traces
+
+
+def _unfitted(marks: Marks, axes: tuple[int, ...], new: NewRows | None) -> list[Trace]:
+    model, traces = marks.model, []
+
+    def add(points: Array, names: list[str], title: str, total: int, symbol: str) -> None:
+        said = title if total == len(names) else f"{title} (a sample of {total:,})"
+        traces.append(scatter.other_rows(np.pad(points, [(0, 0), (0, 2 - len(axes))]), names, said, symbol))
+
+    if marks.view.hollow and model.prepared.excluded.any():
+        excluded = np.flatnonzero(model.prepared.excluded)
+        rows, points = new_rows.scores_of(model, excluded[spread(len(excluded), scatter.MOST_POINTS)], axes)
+        if len(rows):
+            add(
+                points,
+                model.row_names(rows),
+                "excluded",
+                len(rows) if len(excluded) <= scatter.MOST_POINTS else len(excluded),
+                "circle-open",
+            )
+    if new and len(new.rows):
+        points = new.scaled @ model.loadings(axes)
+        some = with_extremes(list(points.T), scatter.MOST_POINTS)
+        add(points[some], new.names(some), "new rows", len(points), "diamond")
+    return traces
+
+
+def with_extremes(axes: list[Array], most: int) -> Array:
+    """A sample of rows that keeps the extreme ones."""
+    if len(axes[0]) <= most:
+        return np.arange(len(axes[0]))
+    return np.union1d(
+        spread(len(axes[0]), most - scatter.EXTREME_POINTS), scatter.extremes(axes, scatter.EXTREME_POINTS)
+    )

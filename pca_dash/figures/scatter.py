@@ -1,0 +1,232 @@
+"""The one way that rows are drawn: as points if they are few, and otherwise as a density with its extremes."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pca_dash.figures import density, labels, theme
+from pca_dash.figures.marks import Categories, Marks, Scale
+from pca_dash.figures.theme import Figure, Size, Trace
+from pca_dash.figures.viewport import Viewport, Window, within
+from pca_dash.tables.dataset import Array
+from pca_dash.tables.draft import spread
+from pca_dash.wording import shorten
+
+MOST_POINTS = 2000
+EXTREME_POINTS = 100
+SELECTED_POINTS = 300  # so few would be lost in a density
+MOST_LABELS = 250
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Two coordinates for each fitted row."""
+
+    key: Hashable  # tells it from the other clouds of its model
+    x: Array
+    y: Array
+    names: tuple[str, str]
+    titles: tuple[str, str]
+    equal: bool = True
+
+    def bounds(self, marks: Marks) -> Window:
+        def find() -> Window:
+            return float(self.x.min()), float(self.x.max()), float(self.y.min()), float(self.y.max())
+
+        return marks.model.remember(("bounds", self.key), find)
+
+
+class Layer(NamedTuple):
+    traces: list[Trace]
+    images: list[dict[str, Any]]
+    rows: Array  # those drawn as points
+
+
+def draw_rows(
+    cloud: Cloud, marks: Marks, viewport: Viewport, faint: bool = False, most: int = MOST_POINTS
+) -> Layer:
+    rows, source = np.arange(min(len(cloud.x), most)), None
+    if len(cloud.x) > most:
+        key = "rows", cloud.key, marks.colour_column, marks.view.selected, viewport, most
+        rows, source = marks.model.remember(key, lambda: _many_rows(cloud, marks, viewport, most))
+    size = 4 if source or len(rows) > 1000 else 5.5 if len(rows) > 300 else 7
+    traces = point_traces(
+        {"x": cloud.x, "y": cloud.y}, cloud.names, rows, marks, size - faint, 0.45 if faint else 0.88
+    )
+    if source is None:
+        return Layer(traces, [], rows)
+    image = {
+        "source": source,
+        **{"xref": "x", "x": viewport.left, "sizex": viewport.right - viewport.left},
+        **{"yref": "y", "y": viewport.top, "sizey": viewport.top - viewport.bottom},
+        **{"sizing": "stretch", "layer": "below", "opacity": 0.5 if faint and marks.selected is None else 1},
+    }
+    return Layer(traces, [image], rows)
+
+
+def _many_rows(cloud: Cloud, marks: Marks, viewport: Viewport, most: int) -> tuple[Array, str | None]:
+    left, right, bottom, top = cloud.bounds(marks)
+    in_view = None
+    if not within(viewport.window, np.array([left, right]), np.array([bottom, top])).all():
+        in_view = np.flatnonzero(within(viewport.window, cloud.x, cloud.y))
+        if len(in_view) <= most:
+            return in_view, None
+    rows = marks.model.remember(("extremes", cloud.key), lambda: extremes([cloud.x, cloud.y], EXTREME_POINTS))
+    rows = rows[: EXTREME_POINTS * most // MOST_POINTS]
+    if marks.selected is not None and np.count_nonzero(marks.selected) <= SELECTED_POINTS:
+        rows = np.union1d(rows, np.flatnonzero(marks.selected))
+    number = len(cloud.x if in_view is None else in_view)
+    return rows, density.image(cloud.x, cloud.y, marks.colouring, marks.selected, viewport, number)
+
+
+def extremes(axes: list[Array], most: int) -> Array:
+    """The rows furthest from the origin, the furthest first, with each axis in units of its own spread."""
+    sample = spread(len(axes[0]), 5000)
+    distance = sum(np.square(axis * (1 / (float(axis[sample].std()) or 1))) for axis in axes)
+    assert isinstance(distance, np.ndarray)
+    # A bar taken from the sample spares most rows the sort.
+    far = np.flatnonzero(distance >= np.sort(distance[sample])[-min(most, len(sample))])
+    if len(far) > most:
+        far = far[np.argpartition(-distance[far], most)[:most]]
+    return np.asarray(far[np.argsort(-distance[far], kind="stable")])
+
+
+def point_traces(
+    axes: dict[str, Array], names: tuple[str, ...], rows: Array, marks: Marks, size: float, opacity: float
+) -> list[Trace]:
+    """A trace for each colour."""
+    colouring, filled = marks.colouring, marks.model.prepared.complete.filled
+    hover = np.array(marks.hover(rows), object)
+    template = "%{text}<br>" + ", ".join(
+        f"{name} %{{{axis}:.4~g}}" for axis, name in zip(axes, names, strict=True)
+    )
+    traces = []
+    for name, part, paint in _by_colour(colouring, rows):
+        some = rows[part]
+        marker = {"size": size, "opacity": opacity, **paint}
+        if marks.shapes:
+            marker["symbol"] = np.array(list(theme.SYMBOLS))[marks.shapes.codes[some]].tolist()
+        if filled is not None and filled[some].any():
+            marker["line"] = {"color": theme.INK, "width": filled[some].astype(np.float32)}
+        trace = {
+            "type": "scatter",
+            "mode": "markers",
+            **{axis: values[some] for axis, values in axes.items()},
+            "text": hover[part].tolist(),
+            "hovertemplate": template + "<extra></extra>",
+            "name": theme.escape(shorten(name, 22)),
+            "showlegend": bool(name and colouring.column),
+            "marker": marker,
+            "selected": {"marker": {"opacity": 1}},
+            "unselected": {"marker": {"opacity": 0.15}},
+        }
+        if marks.selected is not None:
+            trace["selectedpoints"] = np.flatnonzero(marks.selected[some]).tolist()
+        traces.append(trace)
+    return traces
+
+
+def _by_colour(colouring: Categories | Scale, rows: Array) -> list[tuple[str, Array, dict[str, Any]]]:
+    if isinstance(colouring, Categories):
+        codes = colouring.codes[rows]
+        return [
+            (name, np.flatnonzero(codes == code), {"color": colour})
+            for code, (name, colour) in enumerate(zip(colouring.names, colouring.colours, strict=True))
+            if colouring.counts[code]
+        ]
+    values = colouring.values[rows]
+    missing = np.isnan(values)
+    gaps = [("no value", np.flatnonzero(missing), {"color": theme.NEUTRAL})] if missing.any() else []
+    return [*gaps, ("", np.flatnonzero(~missing), {"color": values[~missing], "coloraxis": "coloraxis"})]
+
+
+def row_labels(cloud: Cloud, marks: Marks, viewport: Viewport, rows: Array) -> Trace:
+    """As many as have room: the selected rows first, and then those furthest out."""
+    rows = rows[within(viewport.window, cloud.x[rows], cloud.y[rows])]
+    points = np.column_stack([cloud.x[rows], cloud.y[rows]])
+    order = np.argsort(-np.hypot(*(points / viewport.units).T), kind="stable")
+    if marks.selected is not None:
+        order = order[np.argsort(~marks.selected[rows[order]], kind="stable")]
+    order = order[:MOST_LABELS]
+    texts = [shorten(name, 20) for name in marks.model.row_names(marks.model.rows[rows[order]])]
+    placed, boxes = labels.place(points[order], texts, viewport)
+    return labels.trace([texts[label] for label in placed], boxes, viewport, theme.INK)
+
+
+def other_rows(points: Array, names: list[str], title: str, symbol: str) -> Trace:
+    """Rows that are shown but were not fitted."""
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": points[:, 0],
+        "y": points[:, 1],
+        "text": [theme.escape(shorten(name, 60)) for name in names],
+        "hovertemplate": f"<b>%{{text}}</b><br>{title}<br>%{{x:.4~g}}, %{{y:.4~g}}<extra></extra>",
+        "name": title,
+        "showlegend": True,
+        "marker": {
+            "symbol": symbol,
+            "size": 7 if len(points) < 300 else 5,
+            "color": theme.INK,
+            "opacity": 0.75,
+        },
+    }
+
+
+def legend_of(marks: Marks, drawn: Figure) -> Figure:
+    """Add what a figure needs to explain its colours and shapes when it stands alone."""
+    colouring, title = marks.colouring, theme.escape(shorten(marks.colouring.column, 22))
+    legend: dict[str, Any] = {"itemsizing": "constant", "font": {"color": theme.INK}}
+    if isinstance(colouring, Scale):
+        drawn["layout"]["coloraxis"] = {
+            "colorscale": [
+                [step / (len(theme.VIRIDIS) - 1), colour] for step, colour in enumerate(theme.VIRIDIS)
+            ],
+            "cmin": colouring.low,
+            "cmax": colouring.high,
+            "showscale": False,
+            "colorbar": {
+                **{
+                    "title": {"text": title},
+                    "thickness": 12,
+                    "len": 0.45,
+                    "y": 0,
+                    "yanchor": "bottom",
+                    "outlinewidth": 0,
+                },
+                **{"tickvals": [colouring.low, colouring.high], "ticktext": list(colouring.ends)},
+            },
+        }
+    else:
+        legend["title"] = {"text": title}
+    drawn["layout"]["legend"] = legend
+    if marks.shapes and "scene" not in drawn["layout"]:
+        for name, symbol, rows in zip(marks.shapes.names, theme.SYMBOLS, marks.shapes.counts, strict=False):
+            marker = {"symbol": symbol, "color": theme.MUTED}
+            said = theme.escape(shorten(f"{marks.shapes.column}: {name}", 22))
+            drawn["data"].append(
+                {
+                    "x": [None],
+                    "y": [None],
+                    "mode": "markers",
+                    "marker": marker,
+                    "name": said,
+                    "showlegend": rows > 0,
+                }
+            )
+    return drawn
+
+
+def figure(
+    cloud: Cloud, marks: Marks, viewport: Viewport, size: Size, traces: list[Trace], layer: Layer
+) -> Figure:
+    x = theme.axis(cloud.titles[0], range=[viewport.left, viewport.right])
+    y = theme.axis(cloud.titles[1], range=[viewport.bottom, viewport.top])
+    if cloud.equal:
+        y |= {"scaleanchor": "x", "scaleratio": 1}
+    meta = {"rows": True, "density": bool(layer.images)}
+    return legend_of(
+        marks, theme.figure(traces, size, x, y, images=layer.images, dragmode="lasso", meta=meta)
+    )

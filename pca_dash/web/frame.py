@@ -1,0 +1,23 @@
+"""What surrounds the pages: the top bar, the sidebar and the account line."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from pca_dash.web import account, sidebar
+from pca_dash.web import widgets as w
+from pca_dash.web.pages import PAGES
+
+
+def layout(prefix: str) -> Component:
+    """Every page is here from the start, and the style sheet shows one. Going back to a page redraws nothing."""
+    links = [
+        html.A(page.title, href=prefix + name.replace("explore", ""), **w.attributes(data_page=name))
+        for name, page in PAGES.items()
+    ]
+    bar = html.Header(
+        [html.H1("PCA Dash"), html.Nav(links), html.Button("Copy link", id="copy-link")],
+        id="top",
+    )
+    pages = [html.Div(page.layout(), id=f"{name}-page", className="page") for name, page in PAGES.items()]
+    main = html.Main([html.Div(id="problem", role="alert"), account.layout(), html.Div(id="offers"), *pages])
+    return html.Div([bar, sidebar.layout(), main], id="frame")

@@ -1,0 +1,58 @@
+"""What every request must pass, and what every response carries."""
+
+from urllib.parse import urlsplit
+
+from dash import Dash
+from flask import Response, request
+
+from pca_dash.web.routes import reply
+
+
+def guard(app: Dash, hosts: set[str], framed: bool) -> None:
+    """`hosts` are the names that the server answers to; with none, it answers to any."""
+    policy = "; ".join(
+        [
+            "default-src 'self'",
+            f"script-src 'self' {' '.join(app.csp_hashes())}",
+            "style-src 'self' 'unsafe-inline'",  # Plotly and Dash style their elements inline
+            "img-src 'self' data: blob:",
+            "object-src 'none'",
+            "base-uri 'none'",
+            "form-action 'self'",
+            *([] if framed else ["frame-ancestors 'none'"]),
+        ]
+    )
+
+    def admit() -> Response | None:
+        if hosts and urlsplit(f"//{request.host}").hostname not in hosts:
+            return reply({"error": "This server does not answer to that host name."}, 403)
+        if request.method not in ("GET", "HEAD") and _is_foreign():
+            return reply({"error": "Requests from other sites are refused."}, 403)
+        return None
+
+    def label(response: Response) -> Response:
+        response.headers.update(
+            {
+                "Content-Security-Policy": policy,
+                "Referrer-Policy": "same-origin",
+                "X-Content-Type-Options": "nosniff",
+                "Cross-Origin-Opener-Policy": "same-origin",
+                "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
+            }
+        )
+        if not framed:
+            response.headers["X-Frame-Options"] = "DENY"
+        if request.method == "POST":
+            response.headers["Cache-Control"] = "no-store"
+        return response
+
+    app.server.before_request_funcs.setdefault(None, []).insert(0, admit)
+    app.server.after_request(label)
+
+
+def _is_foreign() -> bool:
+    """Browsers say where a request comes from. Programs say nothing, and act for no one but themselves."""
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site not in ("same-origin", "none")
+    origin = request.headers.get("Origin")
+    return origin is not None and origin.partition("://")[2] != request.host

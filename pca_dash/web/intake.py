@@ -1,0 +1,47 @@
+"""Taking in a new file."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pca_dash.core.model import Model
+from pca_dash.core.options import Options
+from pca_dash.errors import InputError, LayoutError, LimitError
+from pca_dash.tables.dataset import Reading
+from pca_dash.tables.reader import preview
+from pca_dash.web.library import Library
+from pca_dash.web.state import State
+from pca_dash.web.store import Upload
+
+
+class Received(NamedTuple):
+    token: str
+    address: str
+    problem: InputError | None  # why it cannot be fitted as it stands; the address is then of the Data page
+
+
+def receive(
+    library: Library, blocks: Iterable[bytes], name: str, owner: str, must_fit: bool = True
+) -> Received:
+    """Keep the file if it can be fitted, or might be once it is read another way."""
+    problem = None
+
+    def check(upload: Upload) -> None:
+        nonlocal problem
+        try:
+            dataset = library.read(upload, Reading())
+            if must_fit:
+                Model.fit(dataset, Options())
+        except InputError as error:
+            library.forget(upload)
+            if isinstance(error, LimitError) or not must_fit:
+                raise
+            if not isinstance(error, LayoutError):
+                preview(
+                    upload.path, Reading(), library.settings, 1
+                )  # raises if there is not even a grid to show
+            problem = error
+
+    token = library.store.add(blocks, name, owner, check)
+    return Received(
+        token, State().changed({"d": token, "page": "data" if problem else "explore"}).address(str), problem
+    )

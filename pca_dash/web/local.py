@@ -1,0 +1,95 @@
+"""The dashboard on one's own computer: from the command line, a script or a notebook."""
+
+import ipaddress
+import secrets
+import socket
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Any
+
+import waitress
+
+from pca_dash.core.analysis import Analysis
+from pca_dash.core.options import Options
+from pca_dash.errors import InputError
+from pca_dash.settings import MB, Settings
+from pca_dash.tables.dataset import Reading
+from pca_dash.tables.sources import Source, as_dataset
+from pca_dash.web import intake
+from pca_dash.web.app import create_app
+from pca_dash.web.library import Library
+from pca_dash.web.state import Place, State
+from pca_dash.web.store import TOKEN_BYTES
+
+USUAL_PORT = 8050
+LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+
+
+def serve_file(file: Path | None, host: str, port: int | None, open_browser: bool) -> None:
+    library = Library(Settings.from_environment())
+    address = ""
+    if file is not None:
+        try:
+            with file.open("rb") as source:
+                address = intake.receive(
+                    library, iter(lambda: source.read(1 << 20), b""), file.name, owner=""
+                ).address
+        except OSError as error:
+            raise InputError(f"Cannot open {file.name!r}: {error.strerror}. Check the path.") from None
+    server, root = _server(library, host, port)
+    _run(server, root + address, open_browser)
+
+
+def explore(source: Source | None, reading: Reading, options: Options, port: int) -> Any:
+    library, state = Library(Settings.from_environment()), State()
+    if source is not None:
+        token = secrets.token_urlsafe(TOKEN_BYTES)
+        library.lent[token] = Analysis.fit(as_dataset(source, reading), options).dataset
+        state = State(Place(d=token), options=options)
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    in_notebook = hasattr(shell, "kernel")
+    server, root = _server(library, "127.0.0.1", port, framed=in_notebook)
+    if not in_notebook:
+        return _run(server, root + state.address(str), open_browser=True)
+    threading.Thread(target=server.run, daemon=True).start()
+    return sys.modules["IPython"].display.IFrame(root + state.address(str), width="100%", height=780)
+
+
+def _server(library: Library, host: str, port: int | None, framed: bool = False) -> tuple[Any, str]:
+    listener = _listen(host, port)
+    address, port = listener.getsockname()[:2]
+    is_private = ipaddress.ip_address(address).is_loopback
+    # Refusing other names stops a web page from reaching this server by pointing its own name at it.
+    app = create_app(library, LOOPBACK | {host} if is_private else set(), framed=framed)
+    server = waitress.create_server(
+        app.server,
+        sockets=[listener],
+        threads=8,
+        recv_bytes=1 << 20,
+        max_request_body_size=int(library.settings.max_file_mb * MB) * 2 + (10 << 20),
+    )
+    name = (
+        "127.0.0.1" if ipaddress.ip_address(address).is_unspecified else f"[{host}]" if ":" in host else host
+    )
+    return server, f"http://{name}:{port}/"
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+    except OSError as error:
+        if port is None:
+            return _listen(host, 0)
+        raise InputError(
+            f"Cannot listen on {host}:{port} ({error.strerror}). Choose another --port or --host."
+        ) from None
+
+
+def _run(server: Any, url: str, open_browser: bool) -> None:
+    print(f"PCA Dash is at {url}  (Ctrl+C stops it)", flush=True)
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    server.run()

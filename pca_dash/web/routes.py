@@ -1,0 +1,98 @@
+"""The server's own addresses, beside those of Dash."""
+
+import secrets
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import orjson
+import plotly
+from flask import Blueprint, Response, request, send_file
+
+from pca_dash.errors import InputError, LayoutError, LimitError
+from pca_dash.web import intake, update
+from pca_dash.web.library import Library
+from pca_dash.web.messages import read_message
+from pca_dash.web.scene import Event, Scene
+from pca_dash.web.state import State
+from pca_dash.web.store import GoneError
+
+OWNER_COOKIE = "pca-dash-owner"
+PLOTLY_JS = f"plotly-{plotly.__version__}.js"
+MESSAGE_BYTES = 8 << 20
+YEAR = 365 * 86400
+
+
+def reply(content: dict[str, Any], status: int = 200) -> Response:
+    return Response(orjson.dumps(content), status, mimetype="application/json")
+
+
+def routes(library: Library, prefix: str) -> Blueprint:
+    blueprint = Blueprint("pca_dash", __name__)
+
+    def scene_of(message: Any) -> tuple[Scene, list[Event], dict[str, str]]:
+        address, events, browser, shown = read_message(message, request.cookies.get(OWNER_COOKIE, ""))
+        return Scene(State.parse(address, library.store.load_text), browser, library), events, shown
+
+    def posted() -> Any:
+        request.max_content_length = MESSAGE_BYTES
+        return request.get_json(silent=True)
+
+    @blueprint.get("/healthz")
+    def health() -> Response:
+        return Response("OK", mimetype="text/plain")
+
+    @blueprint.get(f"/{PLOTLY_JS}")
+    def plotly_js() -> Response:
+        return send_file(
+            Path(plotly.__file__).parent / "package_data" / "plotly.min.js", "text/javascript", max_age=YEAR
+        )
+
+    @blueprint.post("/view")
+    def view() -> Response:
+        try:
+            return reply(update.respond(*scene_of(posted())))
+        except InputError as error:
+            # The user's mistake is an ordinary answer for the page, and no failure of the request.
+            return reply({"error": str(error), "gone": isinstance(error, GoneError)})
+
+    @blueprint.post("/identify")
+    def identify() -> Response:
+        scene, events, _ = scene_of(posted())
+        return reply({"lines": [line for event in events[:1] for line in update.identify(scene, event)]})
+
+    @blueprint.post("/upload")
+    def upload() -> Response:
+        owner = request.cookies.get(OWNER_COOKIE) or secrets.token_urlsafe(24)
+        name = PurePosixPath(request.args.get("name", "").replace("\\", "/")).name[:200] or "table"
+        is_page = "page" in request.args  # a browser logs every 4xx as an error, which a refused file is not
+        try:
+            library.settings.check_size(request.content_length or 0)
+            received = intake.receive(library, _blocks(), name, owner, must_fit="rows" not in request.args)
+        except InputError as error:
+            return reply(
+                {"error": str(error)}, 200 if is_page else 413 if isinstance(error, LimitError) else 400
+            )
+        answer: dict[str, Any] = {"url": prefix + received.address, "token": received.token}
+        if received.problem:
+            answer |= {"error": str(received.problem), "fixable": isinstance(received.problem, LayoutError)}
+        response = reply(answer, 422 if received.problem and not is_page else 200)
+        response.set_cookie(
+            OWNER_COOKIE, owner, YEAR, path=prefix, httponly=True, samesite="Strict", secure=request.is_secure
+        )
+        return response
+
+    @blueprint.errorhandler(InputError)
+    def refuse(error: InputError) -> Response:
+        return reply({"error": str(error)}, 400)
+
+    return blueprint
+
+
+def _blocks() -> Iterator[bytes]:
+    received = 0
+    while block := request.stream.read(1 << 20):
+        received += len(block)
+        yield block
+    if received < (request.content_length or 0):
+        raise InputError("The upload was cut short. Try again.")

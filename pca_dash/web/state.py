@@ -1,0 +1,158 @@
+"""All that a page shows, as the address that names it.
+
+The choices go after the '#', which browsers send to no server, log or Referer.
+"""
+
+import json
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
+from urllib.parse import parse_qsl, urlencode
+
+from pca_dash.core.options import ROLE_OPTIONS, Options
+from pca_dash.core.rows import Rows
+from pca_dash.errors import InputError
+from pca_dash.figures.view import View
+from pca_dash.tables.dataset import Reading
+
+PageName = Literal["explore", "components", "outliers", "data", "learn"]
+LONGEST_INLINE = 600  # characters; a longer list is saved on the server, and the address names it
+
+
+@dataclass(frozen=True)
+class Place:
+    page: PageName = "explore"
+    d: str = "wine"  # an example's name, or an upload's token
+
+
+@dataclass(frozen=True)
+class Panels:
+    """What the pages show, apart from the pictures of the rows."""
+
+    listed: bool = False  # the selected rows
+    component: int = 1
+    measure: Literal["loadings", "correlations", "contributions", "cos2"] = "loadings"
+    pair: tuple[str, ...] = ()
+    bootstrap: bool = False
+    varimax: bool = False
+    new: str = ""  # the token of rows to project
+    new_row: int = 0
+    find: str = ""
+    offset: int = 0
+    picked: Rows = field(default_factory=Rows)  # columns, in the list on the Data page
+
+
+@dataclass(frozen=True)
+class State:
+    place: Place = field(default_factory=Place)
+    reading: Reading = field(default_factory=Reading)
+    options: Options = field(default_factory=Options)
+    view: View = field(default_factory=View)
+    panels: Panels = field(default_factory=Panels)
+
+    def changed(self, changes: Mapping[str, Any]) -> "State":
+        """With values as typed in an address, given by a control, or already of their type. None resets one."""
+        if unknown := changes.keys() - _FIELDS.keys():
+            raise InputError(f"{min(unknown)[:40]!r} is not an option.")
+        by_part: dict[str, dict[str, Any]] = {}
+        for name, value in changes.items():
+            part, kind = _FIELDS[name]
+            by_part.setdefault(part, {})[name] = (
+                DEFAULT.get(name) if value is None else _typed(name, value, kind)
+            )
+        return replace(
+            self, **{part: replace(getattr(self, part), **values) for part, values in by_part.items()}
+        )
+
+    def after(self, changes: Mapping[str, Any]) -> "State":
+        """As `changed`, and without the choices that no longer make sense."""
+        state = self.changed(changes)
+        if state.place.d != self.place.d:
+            return State(Place(self.place.page)).changed(changes)
+        if state.reading != self.reading:
+            # The rows and columns may be other ones now.
+            stale = dict.fromkeys([*ROLE_OPTIONS, "label", "exclude", "exclude_rows", "components", "flip"])
+            return State(state.place, state.reading, state.options).changed({**stale, **changes})
+        for axis, other in ("xy", "yx"):
+            if axis in changes and other not in changes and state.view.x == state.view.y:
+                state = state.changed({other: self.get(axis)})
+        return state
+
+    def get(self, name: str) -> Any:
+        return getattr(getattr(self, _FIELDS[name][0]), name)
+
+    def address(self, save: Callable[[str], str]) -> str:
+        """Relative to the root of the app. `save` keeps a long text, and gives its name."""
+        pairs = []
+        for name in _FIELDS:
+            if name != "page" and (value := self.get(name)) != DEFAULT.get(name):
+                text = _text(value)
+                is_long = len(text) > LONGEST_INLINE and isinstance(value, tuple | Rows)
+                pairs.append((name, save(text) if is_long else text))
+        path = "" if self.place.page == "explore" else self.place.page
+        return f"{path}#{urlencode(pairs, safe=',@')}" if pairs else path
+
+    @classmethod
+    def parse(cls, address: str, load: Callable[[str, str], str]) -> "State":
+        """`load` gives a saved text, from the dataset's token and the text's name."""
+        path, _, fragment = address.partition("#")
+        given = {name: text for name, text in parse_qsl(fragment, keep_blank_values=True) if name in _FIELDS}
+        for name, text in given.items():
+            if text.startswith("@") and isinstance(DEFAULT.get(name), tuple | Rows):
+                given[name] = load(given.get("d", ""), text)
+        page = path.strip("/")
+        return cls().changed(given | {"page": page if page in get_args(PageName) else "explore"})
+
+
+DEFAULT = State()
+_FIELDS: dict[str, tuple[str, Any]] = {
+    option.name: (part.name, option.type)
+    for part in fields(State)
+    for option in fields(getattr(DEFAULT, part.name))
+}
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, tuple):
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return str(int(value) if isinstance(value, bool) else value)
+
+
+def _typed(name: str, value: Any, kind: Any) -> Any:
+    try:
+        return _convert(value, kind)
+    except InputError:
+        raise
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        raise InputError(f"{str(value)[:40]!r} is not a possible value for {name}.") from None
+
+
+def _convert(value: Any, kind: Any) -> Any:
+    if get_origin(kind) in (Union, UnionType):
+        return _convert(value, next(option for option in get_args(kind) if option is not NoneType))
+    if get_origin(kind) is Literal:
+        return get_args(kind)[get_args(kind).index(value)]
+    if get_origin(kind) is tuple:
+        items = json.loads(value) if isinstance(value, str) else value
+        if isinstance(items, list | tuple):
+            return tuple(_convert(item, get_args(kind)[0]) for item in items)
+    elif kind is bool:
+        return (
+            bool(value)
+            if isinstance(value, list)
+            else {"0": False, "1": True, False: False, True: True}[value]
+        )
+    elif kind is Rows and isinstance(value, Rows | str):
+        return value if isinstance(value, Rows) else Rows.parse(value)
+    elif kind is str and isinstance(value, str):
+        return value.encode().decode()  # refuses a lone surrogate
+    elif (
+        kind in (int, float)
+        and math.isfinite(number := float(value))
+        and abs(number) < 1e9
+        and kind(number) == number
+    ):
+        return kind(number)
+    raise ValueError(value)

@@ -1,0 +1,119 @@
+"""One round trip: apply what the user did to the address, and answer with the parts that now look different."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import orjson
+
+from pca_dash.core.alignment import matching_flips
+from pca_dash.errors import InputError
+from pca_dash.figures import picking, theme
+from pca_dash.web import account, selecting, sidebar
+from pca_dash.web.pages import PAGES
+from pca_dash.web.scene import Event, Graph, Later, Part, Parts, Scene, Unfinished, fingerprint
+from pca_dash.wording import figure
+
+
+def apply(scene: Scene, event: Event) -> Scene:
+    handlers = {**sidebar.HANDLERS, **selecting.HANDLERS, **PAGES[scene.state.place.page].handlers}
+    if event.target in handlers:
+        changes = handlers[event.target](scene, event)
+    elif event.target == "set" and isinstance(event.value, dict):
+        changes = event.value
+    else:
+        changes = {event.target: event.value}
+    before, after = scene.state, replace(scene, state=scene.state.after(changes))
+    same_table = (before.place.d, before.reading) == (after.state.place.d, after.state.reading)
+    if same_table and before.options != after.state.options and "flip" not in changes:
+        with suppress(InputError):  # a fit that fails is reported when the page is drawn
+            flip = matching_flips(scene.model, after.model, before.view.axes(scene.model, 3))
+            if flip != after.state.options.flip:
+                after = replace(after, state=after.state.changed({"flip": flip}))
+    return after
+
+
+def parts_of(scene: Scene) -> Parts:
+    page = PAGES[scene.state.place.page]
+    try:
+        shared = account.parts(scene) | sidebar.parts(scene)
+    except InputError:
+        if page.name != "data":  # the one page that has a use for a table that cannot be fitted
+            raise
+        shared = account.unfitted_parts()
+    return page.parts(scene) | shared | sidebar.source_parts(scene)
+
+
+@dataclass
+class Answer:
+    scene: Scene
+    shown: dict[str, str]
+    props: dict[str, Any] = field(default_factory=dict)
+    figures: dict[str, Any] = field(default_factory=dict)
+    fingerprints: dict[str, str] = field(default_factory=dict)
+    waiting: list[str] = field(default_factory=list)
+
+    def add(self, name: str, part: Part, key: object = None) -> None:
+        browser = self.scene.browser
+        if isinstance(part, Later):
+            if part.key is not None and self.shown.get(name) == fingerprint(part.key):
+                return
+            if part.instant or browser.patient:
+                self.add(name, part.build(), part.key)
+            else:
+                self.waiting.append(name)
+                if part.meanwhile is not None:
+                    self.add(name, part.meanwhile)
+        elif isinstance(part, Unfinished):
+            self.waiting.append(name)
+            self.add(name, part.props)
+        elif isinstance(part, Graph):
+            if self._is_news(name, (part.key, self.scene.size(name), browser.dark) if key is None else key):
+                self.figures[name] = {
+                    "plane": part.plane,
+                    "figure": orjson.Fragment(theme.to_json(part.draw(), browser.dark)),
+                }
+        elif part:
+            text = orjson.dumps(
+                part, default=lambda component: component.to_plotly_json(), option=orjson.OPT_SERIALIZE_NUMPY
+            )
+            if self._is_news(name, text if key is None else key):
+                self.props[name] = orjson.Fragment(text)
+
+    def _is_news(self, name: str, key: object) -> bool:
+        if (new := fingerprint(key)) == self.shown.get(name):
+            return False
+        self.fingerprints[name] = new
+        return True
+
+
+def respond(scene: Scene, events: list[Event], shown: dict[str, str]) -> dict[str, Any]:
+    for event in events:
+        scene = apply(scene, event)
+    answer, state = Answer(scene, shown), scene.state
+    for name, part in parts_of(scene).items():
+        answer.add(name, part)
+    return {
+        "address": state.address(lambda text: scene.library.store.save_text(state.place.d, text)),
+        "page": state.place.page,
+        "props": answer.props,
+        "figures": answer.figures,
+        "shown": answer.fingerprints,
+        "waiting": answer.waiting,
+    }
+
+
+def identify(scene: Scene, event: Event) -> list[str]:
+    """What to say of the row under the pointer, where rows are drawn as a density."""
+    find_cloud = PAGES[scene.state.place.page].clouds.get(event.target)
+    if not (find_cloud and event.at):
+        return []
+    cloud = find_cloud(scene, event.panel)
+    row = picking.nearest(cloud.x, cloud.y, event.at, event.units)
+    if row is None:
+        return []
+    place = ", ".join(
+        f"{name} {figure(axis[row])}" for name, axis in zip(cloud.names, (cloud.x, cloud.y), strict=True)
+    )
+    return [*scene.marks.describe(np.array([row]))[0], place]

@@ -1,0 +1,130 @@
+"""The few building blocks of every page. A control's id is the name of the choice that it sets."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from pca_dash.core.rows import Rows
+from pca_dash.tables.dataset import Note, Rank
+from pca_dash.web.scene import Props, Scene
+from pca_dash.wording import shorten
+
+MOST_OPTIONS = 200  # a longer list is searched on the server
+
+
+def attributes(**named: Any) -> dict[str, Any]:
+    """HTML attributes whose names hold a hyphen."""
+    return {name.replace("_", "-"): value for name, value in named.items()}
+
+
+def field(label: str, control: Component, **more: Any) -> Component:
+    name = control.id  # type: ignore[attr-defined]
+    return html.Div([html.Label(label, htmlFor=name), control], id=f"{name}-field", className="field", **more)
+
+
+def choice(name: str, label: str, options: Mapping[Any, str] | None = None, **more: Any) -> Component:
+    settings = {"clearable": False, "searchable": options is None, "maxHeight": 320} | more
+    return field(label, dcc.Dropdown(options_of(options or {}), id=name, **settings))
+
+
+def several(name: str, label: str, placeholder: str) -> Component:
+    words: Any = {"select_all": "All shown", "deselect_all": "None"}
+    return field(
+        label, dcc.Dropdown([], [], id=name, multi=True, placeholder=placeholder, maxHeight=320, labels=words)
+    )
+
+
+def switch(name: str, label: str) -> Component:
+    return dcc.Checklist([{"label": label, "value": "on"}], [], id=name, className="switch")
+
+
+def switched(on: object, **more: Any) -> Props:
+    return {"value": ["on"] if on else [], **more}
+
+
+def slider(name: str, label: str, low: float, high: float, step: float = 1) -> Component:
+    control = dcc.Slider(low, high, step, value=low, marks=None, id=name)
+    return html.Div(
+        [html.Span(label, className="label"), control],
+        id=f"{name}-field",
+        className="field slider",
+        **attributes(data_label=label),
+    )
+
+
+def options_of(labels: Mapping[Any, str]) -> list[Any]:
+    return [{"value": value, "label": label} for value, label in labels.items()]
+
+
+def name_options(scene: Scene, control: str, names: Iterable[str], chosen: Sequence[str]) -> list[Any]:
+    """Column names for a dropdown: those chosen, and the first that match what is being typed."""
+    sought = scene.browser.searches.get(control, "").casefold()
+    matching = (name for name in names if sought in name.casefold())
+    listed = dict.fromkeys([*islice(matching, MOST_OPTIONS), *filter(None, chosen)])
+    return [{"value": name, "label": shorten(name, 60), "search": name} for name in listed]
+
+
+def button(label: Any, changes: Mapping[str, Any] | None = None, kind: str = "", **more: Any) -> Component:
+    """A button that changes the address."""
+    said = json.dumps(
+        {name: str(value) if isinstance(value, Rows) else value for name, value in (changes or {}).items()}
+    )
+    return html.Button(label, className=kind, **attributes(data_set=said), **more)
+
+
+def action(label: Any, name: str, value: Any = None, kind: str = "", **more: Any) -> Component:
+    """A button whose effect a handler works out."""
+    return html.Button(
+        label, className=kind, **attributes(data_action=name, data_value=json.dumps(value)), **more
+    )
+
+
+def download(label: Any, file: str, kind: str = "") -> Component:
+    return html.Button(label, className=kind, **attributes(data_download=file))
+
+
+def graph(name: str, description: str, clicks: bool = True) -> Component:
+    """With `clicks`, the page has a handler for the pointer's position in it."""
+    marked = attributes(aria_label=description, **({"data_clicks": ""} if clicks else {}))
+    return html.Div(id=name, className="graph", role="figure", **marked)
+
+
+def card(
+    name: str, title: str, *content: Component, hint: str = "", tools: Sequence[Component] = ()
+) -> Component:
+    said = html.Span(hint, id=f"{name}-hint", className="hint")
+    head = html.Header([html.H2(title, id=f"{name}-title"), said, *tools])
+    return html.Section([head, *content], id=f"{name}-card", className="card")
+
+
+def scroller(name: str, description: str) -> Component:
+    return html.Div(
+        id=name, className="scroller", tabIndex=0, role="group", **attributes(aria_label=description)
+    )
+
+
+def menu(label: Any, *content: Component, kind: str = "", **more: Any) -> Component:
+    return html.Details(
+        [html.Summary(label), html.Div(list(content), className="popover")], className=f"menu {kind}", **more
+    )
+
+
+def note(remark: Note) -> Component:
+    fix = [" ", button(remark.fix, remark.changes, "link")] if remark.fix else []
+    return html.P([remark.text, *fix], className="note" + " warning" * (remark.rank <= Rank.OFFER))
+
+
+def table(head: Sequence[Any], rows: Iterable[Any], kind: str = "") -> Component:
+    """Each row is its cells, or a ready `html.Tr`."""
+    body = [row if isinstance(row, html.Tr) else html.Tr([html.Td(cell) for cell in row]) for row in rows]
+    return html.Table(
+        [
+            html.Thead(html.Tr([html.Th(cell) if cell != "" else html.Td() for cell in head])),
+            html.Tbody(body),
+        ],
+        className=kind,
+    )
