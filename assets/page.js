@@ -13,7 +13,7 @@ window.pca = window.pca || {};
     pca.clearProblem();
     const problem = pca.element("p", "problem", text);
     problem.setAttribute("role", "alert");
-    const control = cause && byId(cause)?.closest("#sidebar .field, #sidebar .switch, .status");
+    const control = cause && byId(cause)?.closest("#sidebar .field, #sidebar .switch, .status, [data-upload]");
     if (control?.checkVisibility()) control.after(problem);
     else byId("problem").append(problem);
     return problem;

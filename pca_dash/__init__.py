@@ -1,38 +1,27 @@
 """Exploratory principal component analysis: `read` a table, `fit` it, or `explore` it in a browser."""
 
-from dataclasses import fields, replace
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from pca_dash import figures
-from pca_dash.core.analysis import Analysis
-from pca_dash.core.options import Options
 from pca_dash.errors import InputError
-from pca_dash.tables.dataset import Dataset, Reading
-from pca_dash.tables.sources import Source, as_dataset
+
+if TYPE_CHECKING:
+    from pca_dash import figures
+    from pca_dash.api import Analysis, Dataset, Options, explore, fit, read
 
 __all__ = ["Analysis", "Dataset", "InputError", "Options", "explore", "figures", "fit", "read"]
 
 
-def read(source: Source, **reading: Any) -> Dataset:
-    """Read a file as it was saved. The keywords, such as `sheet` or `transpose`, override the guesses."""
-    return as_dataset(source, Reading(**reading))
+def __getattr__(name: str) -> Any:
+    """Loaded on first use, so that the command can answer --help, and set up numpy, before numpy loads."""
+    if name not in __all__:
+        raise AttributeError(f"module 'pca_dash' has no attribute {name!r}")
+    return (
+        import_module("pca_dash.figures")
+        if name == "figures"
+        else getattr(import_module("pca_dash.api"), name)
+    )
 
 
-def fit(source: Source, options: Options | None = None, **choices: Any) -> Analysis:
-    """Fit a Dataset, path, DataFrame or 2-D array. The keywords are the fields of `Options`, and those of `read`."""
-    reading, options = _split(options, choices)
-    return Analysis.fit(as_dataset(source, reading), options)
-
-
-def explore(source: Source | None = None, *, port: int = 0, **choices: Any) -> Any:
-    """Open the dashboard: inline in a notebook, or else in the browser until Ctrl+C. The keywords are as for `fit`."""
-    from pca_dash.web.local import explore
-
-    return explore(source, *_split(None, choices), port)
-
-
-def _split(options: Options | None, choices: dict[str, Any]) -> tuple[Reading, Options]:
-    if "standardize" in choices:
-        choices["standardise"] = choices.pop("standardize")
-    reading = {field.name: choices.pop(field.name) for field in fields(Reading) if field.name in choices}
-    return Reading(**reading), replace(options or Options(), **choices)
+def __dir__() -> list[str]:
+    return __all__

@@ -1,19 +1,18 @@
 """The `pca-dash` command."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 import pca_dash
-from pca_dash.core.options import Missing
 from pca_dash.errors import InputError
-from pca_dash.exports import summary
 
 HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
@@ -60,7 +59,10 @@ def _columns(name: str, help: str) -> Any:
 @click.option("--log", is_flag=True, help="Take natural logarithms first.")
 @click.option("--shares", is_flag=True, help="Divide each row by its total first.")
 @click.option(
-    "--missing", type=click.Choice(get_args(Missing)), default="auto", help="What to do about gaps."
+    "--missing",
+    type=click.Choice(["auto", "drop", "mean", "pca"]),
+    default="auto",
+    help="What to do about gaps.",
 )
 @click.option(
     "--components", type=int, metavar="K", help="How many to keep.  [default: as suggested, at least 2]"
@@ -106,6 +108,8 @@ def fit(file: Path, as_json: bool, out: Path | None, project: Path | None, **cho
       pca-dash fit counts.tsv --transpose --shares --log
       pca-dash fit votes.csv --pivot member bill vote=Yes
     """
+    from pca_dash.exports import summary
+
     with _status(f"Reading and fitting {file.name}"):
         analysis = pca_dash.fit(file, **choices)
         said = json.dumps(summary.as_data(analysis)) if as_json else summary.as_text(analysis)
@@ -131,6 +135,8 @@ def _printable(text: str) -> str:
 
 
 def main() -> None:
+    # By default OpenBLAS spins for a tenth of a second after each call, on cores that the browser needs.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
     command, name, arguments = serve, "pca-dash", sys.argv[1:]
     if arguments[:1] == ["fit"]:
         command, name, arguments = fit, "pca-dash fit", arguments[1:]

@@ -150,7 +150,7 @@ class Analysis:
         """Each group (η²) and supplementary column (r) against each kept component."""
         model, supplementary = self.model, self.model.prepared.named(Role.SUPPLEMENTARY)
         names = [*model.groups, *supplementary]
-        scores = self.scores.to_numpy() if names else np.empty((0, self.components))
+        scores = model.scores(range(self.components)) if names else np.empty((0, self.components))
         found = [groups.eta_squared(model, name, scores) for name in model.groups]
         found += [
             groups.correlation(model.of_fitted(self.dataset.values(name)), scores) for name in supplementary

@@ -80,17 +80,15 @@ def _skew(model: Model) -> Note | None:
     if model.key.log:
         return None
     n, p = len(model.rows), len(model.variables)
-    sample = model.prepared.complete.values[spread(n, 2000)][:, model.prepared.picked[spread(p, 300)]]
-    if n < 20:
-        sample = (
-            sample.reshape(-1, 1) if p > 100 else sample[:0]
-        )  # few samples of many counts: judge them together
-    if not len(sample) or not (usable := (sample.min(0) >= 0) & (sample.max(0) > sample.min(0))).any():
+    sample = model.original(model.rows[spread(n, 1000)], spread(p, 200))
+    if n < 20:  # few samples of many counts are judged together
+        sample = sample.reshape(-1, 1) if p > 100 else sample[:, :0]
+    low, high = np.fmin.reduce(sample), np.fmax.reduce(sample)
+    values = sample[:, (low >= 0) & (high > low)]
+    if not values.size or not (skewed := (before := _skewness(values)) > STRONG_SKEW).any():
         return None
-    values = sample[:, usable]
-    before = _skewness(values)
     after = _skewness(np.log(values + np.where(values > 0, values, np.inf).min(0) / 2))
-    if np.sum((before > STRONG_SKEW) & (np.abs(after) < before / 2)) < 0.4 * sample.shape[1]:
+    if np.sum(skewed & (np.abs(after) < before / 2)) < sample.shape[1] / 3:
         return None
     text = "Many variables are strongly skewed, so a few large values steer the picture."
     return Note(text, Rank.WARNING, "Take logs", {"log": True})
@@ -98,5 +96,5 @@ def _skew(model: Model) -> Note | None:
 
 def _skewness(values: Array) -> Array:
     with np.errstate(all="ignore"):
-        standard = (values - values.mean(0)) / values.std(0)
-        return np.asarray(np.mean(standard * standard * standard, axis=0))
+        standard = (values - np.nanmean(values, 0)) / np.nanstd(values, 0)
+        return np.asarray(np.nanmean(standard * standard * standard, axis=0))

@@ -103,8 +103,10 @@ class _Model:
         eigenvalues, turn = eigenvalues[::-1], turn[:, ::-1]
         size = min(n - 1, p)
         if not self.rank:
-            noise_edge = (1 + np.sqrt(p / n)) ** 2
-            self.rank = int(min(max((eigenvalues > noise_edge).sum(), 2), MOST_RANK, max(size - 1, 1)))
+            # Count the eigenvalues too large to be noise, were all the variance from there on only noise.
+            left = (p - eigenvalues.cumsum() + eigenvalues) / (p - np.arange(len(eigenvalues)))
+            stands_out = np.append(eigenvalues > 1.1 * left * (1 + np.sqrt(p / n)) ** 2, False)
+            self.rank = int(min(max(stands_out.argmin(), 2), MOST_RANK, max(size // 2, 1)))
         rank = self.rank
         kept, turn = eigenvalues[:rank], turn[:, :rank]
         self.basis = self.basis @ turn

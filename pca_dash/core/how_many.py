@@ -10,9 +10,9 @@ from pca_dash.tables.draft import spread
 
 SEED = 0
 MOST_RUNS, LEAST_RUNS = 100, 5
-MOST_CELLS = 2.5e7  # shuffled in all runs together; a run's eigenvalues count as cells too
+MOST_CELLS = 1e7  # shuffled in all runs together; a run's eigenvalues count as cells too
 INSTANT_CELLS = 1e6
-LEAST_SAMPLE = 4000
+LEAST_SAMPLE = 2000
 
 
 @dataclass(frozen=True, eq=False)

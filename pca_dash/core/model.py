@@ -125,6 +125,8 @@ class Model:
         """Back in the original units (or in shares, if rows were divided by their totals)."""
         return self.prepared.recipe.undo_log(scaled_rows * self.decomposition.scale + self.decomposition.mean)
 
-    def original(self, rows: Array) -> Array:
+    def original(self, rows: Array, variables: Array | slice = slice(None)) -> Array:
         """The variables as they were read, gaps and all, at rows of the table as read."""
-        return self.dataset.numbers[rows][:, self.prepared.complete.slots[self.prepared.picked]]
+        return self.dataset.numbers[
+            np.ix_(rows, self.prepared.complete.slots[self.prepared.picked[variables]])
+        ]

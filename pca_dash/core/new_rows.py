@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pca_dash.core import outliers
 from pca_dash.core.model import Model
 from pca_dash.errors import InputError
 from pca_dash.tables.dataset import Array, Dataset, Note, Rank, Role
@@ -14,8 +15,12 @@ from pca_dash.wording import count, listing
 class NewRows:
     dataset: Dataset
     rows: Array  # those that could be placed
+    original: Array
     scaled: Array
     notes: tuple[Note, ...]
+
+    def distances(self, model: Model, kept: int) -> outliers.Distances:
+        return model.remember((self, kept), lambda: outliers.of_new_rows(model, kept, self.scaled))
 
     def names(self, which: Array) -> list[str]:
         label = next(
@@ -41,7 +46,7 @@ def place(model: Model, dataset: Dataset) -> NewRows:
                 Rank.OMISSION,
             ),
         )
-    return NewRows(dataset, rows, scaled, notes)
+    return NewRows(dataset, rows, values[rows] if lost else values, scaled, notes)
 
 
 def scores_of(model: Model, rows: Array, components: tuple[int, ...]) -> tuple[Array, Array]:

@@ -141,6 +141,14 @@ def _gross_rows(q: Array) -> Array:
     return gross if len(q) >= 12 and width and len(gross) <= min(len(q) / 4, MOST_GROSS) else gross[:0]
 
 
+def variable_shares(model: Model, kept: int, scaled_row: Array, limits: Distances) -> Array:
+    """Each variable's share in a row's oddness: its parts in T² and in Q, each measured against its limit."""
+    in_t2, in_q = variable_parts(model, kept, scaled_row)
+    t2_limit = limits.t2_limits.unusual
+    parts = np.maximum(in_t2 / (t2_limit if np.isfinite(t2_limit) else 1) + in_q / limits.q_limits.unusual, 0)
+    return np.asarray(parts / (parts.sum() or 1))
+
+
 def variable_parts(model: Model, kept: int, scaled_row: Array) -> tuple[Array, Array]:
     """Each variable's part in a row's T² and in its Q. Both add up to the whole."""
     loadings = model.loadings(range(kept))

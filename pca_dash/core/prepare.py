@@ -1,6 +1,7 @@
 """From the table as read to the complete matrix that is decomposed, with an account of what was left out."""
 
 from dataclasses import dataclass, field, replace
+from typing import get_args
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +9,7 @@ import pyarrow.compute as pc
 
 from pca_dash.core import gaps
 from pca_dash.core.decompose import Reduced, reduce_rows
-from pca_dash.core.options import Options
+from pca_dash.core.options import Missing, Options
 from pca_dash.errors import InputError, LayoutError
 from pca_dash.memo import lazy
 from pca_dash.tables.dataset import Array, Column, Dataset, Note, Rank, Role
@@ -145,6 +146,17 @@ def _prepare(dataset: Dataset, options: Options) -> Prepared:
         text = f"Excluded {count(int(excluded.sum()), 'row')} at your request."
         notes.append(Note(text, Rank.OMISSION, "Bring back", {"exclude": (), "exclude_rows": ""}))
     return Prepared(columns, names, complete, np.array(picked), excluded, tuple(notes))
+
+
+def gap_plans(dataset: Dataset, options: Options) -> dict[str, gaps.Plan]:
+    """What each method would keep and fill. Empty if the variables have no gaps."""
+    columns = columns_in_force(dataset, options)
+    variables = [column for column in columns.values() if column.role is Role.VARIABLE]
+    if not any(column.gaps for column in variables):
+        return {}
+    missing = np.isnan(dataset.numbers)[:, [column.slot for column in variables]]
+    missing = take_rows(missing, ~_excluded(dataset, options, columns))
+    return {method: gaps.plan(missing, method) for method in get_args(Missing)}
 
 
 def _check_enough(dataset: Dataset, variables: list[str], rows: int) -> None:

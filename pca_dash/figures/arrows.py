@@ -26,7 +26,7 @@ class Arrows:
     tips: Array
     cos2: Array  # how well the plane represents each
     viewport: Viewport
-    colour: str = theme.BRICK
+    supplementary: int = 0  # how many of the first were not fitted
 
     @lazy
     def _labels(self) -> tuple[list[int], Array]:
@@ -38,23 +38,6 @@ class Arrows:
         if not self.names:
             return []
         x, y = self.tips.T
-        origin = np.zeros(len(x))
-        shafts = {
-            "type": "quiver",
-            **{"x": origin, "y": origin, "u": x, "v": y},
-            **{"anchor": "tail", "lengthmode": "raw", "arrowref": "data"},
-            "marker": {
-                "color": self.cos2,
-                "colorscale": [
-                    [0, theme.translucent(theme.BRICK_LIGHT, 0.3)],
-                    [0.75, self.colour],
-                    [1, self.colour],
-                ],
-                **{"cmin": 0, "cmax": 1, "showscale": False, "line": {"width": 1.5}},
-            },
-            "hoverinfo": "skip",
-            "showlegend": False,
-        }
         tips = {
             "type": "scatter",
             "mode": "markers",
@@ -66,8 +49,29 @@ class Arrows:
         }
         placed, boxes = self._labels
         texts = [shorten(self.names[label], LABEL_LENGTH) for label in placed]
-        colours = [theme.INK if self.names[label] in marked else self.colour for label in placed]
-        return [shafts, tips, labels.trace(texts, boxes, self.viewport, colours)]
+        colours = [theme.ACCENT if label < self.supplementary else theme.BRICK for label in placed]
+        said = labels.trace(texts, boxes, self.viewport, colours)
+        said["textfont"]["weight"] = [700 if self.names[label] in marked else 400 for label in placed]
+        parts = (
+            (slice(self.supplementary), theme.ACCENT, theme.ACCENT),
+            (slice(self.supplementary, None), theme.BRICK_LIGHT, theme.BRICK),
+        )
+        return [*(self._shafts(*part) for part in parts if self.names[part[0]]), tips, said]
+
+    def _shafts(self, which: slice, pale: str, colour: str) -> Trace:
+        u, v = self.tips[which].T
+        return {
+            "type": "quiver",
+            **{"x": 0 * u, "y": 0 * v, "u": u, "v": v},
+            **{"anchor": "tail", "lengthmode": "raw", "arrowref": "data"},
+            "marker": {
+                "color": self.cos2[which],
+                "colorscale": [[0, theme.translucent(pale, 0.3)], [0.75, colour], [1, colour]],
+                **{"cmin": 0, "cmax": 1, "showscale": False, "line": {"width": 1.5}},
+            },
+            "hoverinfo": "skip",
+            "showlegend": False,
+        }
 
     def at(self, position: tuple[float, float], along_shaft: bool = True) -> str | None:
         """The variable whose tip, label or shaft is under the pointer."""

@@ -1,6 +1,7 @@
 """How rows are told apart in every view: colour, shape, selection and the words on hover."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -12,8 +13,10 @@ from pca_dash.memo import lazy
 from pca_dash.tables import dates
 from pca_dash.tables.dataset import Array, Role
 from pca_dash.tables.draft import spread
-from pca_dash.wording import count, figure, shorten
+from pca_dash.wording import figure, shorten
 
+CLEAR_COLOURS = 12  # more are used only when asked for, and only if that covers every category
+CLEAR_ELLIPSES, ELLIPSE_ROWS = 6, 10
 STEPS = 32  # of a continuous scale, in a density image
 
 
@@ -56,12 +59,13 @@ def _categories(model: Model, column: str, most: int) -> Categories:
     found = levels(model.dataset, column)
     codes, names = found.codes, found.names
     if has_rest := len(names) > most:
+        most = min(most, CLEAR_COLOURS)
         commonest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: most - 1])
         renumber = np.full(len(names), most - 1, np.uint8)
         renumber[commonest] = np.arange(most - 1)
         codes, names = (
             renumber[codes],
-            [*(names[level] for level in commonest), count(len(names) - most + 1, "other")],
+            [*(names[level] for level in commonest), "all others"],
         )
     codes = model.of_fitted(codes).astype(np.uint8)
     return Categories(column, codes, names, np.bincount(codes, minlength=len(names)).tolist(), has_rest)
@@ -96,9 +100,7 @@ class Marks:
         ):
             return self.view.colour
         sized = ((name, len(levels(self.model.dataset, name).names)) for name in self.model.groups[:20])
-        return next(
-            (name for name, size in sized if size <= len(theme.CATEGORIES)), next(iter(self.model.groups), "")
-        )
+        return next((name for name, size in sized if size <= CLEAR_COLOURS), "")
 
     @lazy
     def colouring(self) -> Categories | Scale:
@@ -113,6 +115,16 @@ class Marks:
         if column.kind == "text" or column.role is Role.GROUP:
             return _categories(self.model, name, len(theme.CATEGORIES))
         return _scale(self.model, name)
+
+    @property
+    def ellipses(self) -> Literal["none", "rows", "mean"]:
+        """Unasked, they are drawn only round a few groups that are large enough to have a shape."""
+        if not (isinstance(self.colouring, Categories) and self.colouring.column):
+            return "none"
+        sizes = [rows for rows in self.colouring.counts if rows]
+        return self.view.ellipses or (
+            "rows" if len(sizes) <= CLEAR_ELLIPSES and min(sizes) >= ELLIPSE_ROWS else "none"
+        )
 
     @lazy
     def shapes(self) -> Categories | None:

@@ -13,7 +13,6 @@ from pca_dash.figures.viewport import Viewport, Window, widened
 from pca_dash.tables.dataset import Array
 from pca_dash.tables.draft import spread
 
-LEAST_ELLIPSE_ROWS = 4
 ELLIPSE_ROOM = 1.25  # a small group's ellipse can be huge, and may widen the view only this much
 
 
@@ -43,19 +42,15 @@ def score_cloud(model: Model, axes: tuple[int, ...], standardised: bool = False)
 
 
 def ellipses(cloud: Cloud, marks: Marks) -> list[groups.Ellipse]:
-    colouring, kind = marks.colouring, marks.view.ellipses
-    if kind == "none" or not isinstance(colouring, Categories) or not colouring.column:
+    colouring, kind = marks.colouring, marks.ellipses
+    if kind == "none" or not isinstance(colouring, Categories):
         return []
     found = marks.model.remember(
         ("ellipses", cloud.key, colouring.column, kind),
         lambda: groups.ellipses(cloud.x, cloud.y, colouring.codes, kind),
     )
     real = [colour != theme.NEUTRAL for colour in colouring.colours]
-    return [
-        ellipse
-        for ellipse in found
-        if real[ellipse.level] and colouring.counts[ellipse.level] >= LEAST_ELLIPSE_ROWS
-    ]
+    return [ellipse for ellipse in found if real[ellipse.level]]
 
 
 def home_window(cloud: Cloud, marks: Marks) -> Window:

@@ -73,6 +73,7 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
         "gridcolor": GRID,
         "zerolinecolor": ZERO,
         "automargin": False,
+        "ticks": "",
         **more,
     }
 

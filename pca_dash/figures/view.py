@@ -19,7 +19,7 @@ class View:
     colour: str | None = None  # None for the first group, and "" for none
     shape: str = ""
     labels: bool = False
-    ellipses: Literal["none", "rows", "mean"] = "rows"
+    ellipses: Literal["none", "rows", "mean"] | None = None
     hollow: bool = False  # show the excluded rows
     scaling: Literal["distances", "correlations"] = "distances"
     arrows: int = 15

@@ -17,6 +17,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from pca_dash.errors import InputError, LayoutError
+from pca_dash.memo import lazy
 from pca_dash.settings import Settings
 from pca_dash.tables.dataset import Arrow, Reading
 from pca_dash.tables.grid import Body, head_of
@@ -54,7 +55,16 @@ class DelimitedText:
         name = {sign: name for name, sign in SEPARATORS.items()}.get(self.separator, self.separator)
         self.reading = replace(reading, encoding=self.encoding, separator=name)
         self._first_lines: list[int] = []
-        self.head, self.is_whole = head_of(self._noting_lines(), settings)
+        self.is_whole = False
+
+    @lazy
+    def head(self) -> list[Row]:
+        rows, self.is_whole = head_of(self._noting_lines(), self.settings)
+        return rows
+
+    def as_saved(self, rows: int) -> list[Row]:
+        with self._open(errors="replace") as file:
+            return [[line.rstrip("\r\n")[:400]] for line in islice(file, rows)]
 
     def _open(self, errors: str = "strict") -> io.TextIOWrapper:
         encoding = "utf_8_sig" if self.encoding == "utf_8" else self.encoding
@@ -190,10 +200,14 @@ def _detect_encoding(path: Path) -> str:
         sample = file.read(ENCODING_SAMPLE)
     if len(sample) == ENCODING_SAMPLE:
         sample = sample.rpartition(b"\n")[0] or sample  # not in the middle of a character
-    best = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1).best()
-    if best is None:
+    found = charset_normalizer.from_bytes(
+        sample, steps=1, chunk_size=4096, threshold=1, cp_isolation=ENCODINGS
+    )
+    if not found:
         raise _binary()
-    return best.encoding
+    return min(
+        found, key=lambda match: match.encoding != "utf_8"
+    ).encoding  # text is not valid UTF-8 by chance
 
 
 def _checked(encoding: str) -> str:

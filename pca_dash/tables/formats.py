@@ -1,5 +1,6 @@
 """Which kind of file this is, told by its content and never by its name."""
 
+import errno
 import gzip
 import tempfile
 import zipfile
@@ -42,7 +43,11 @@ def unpacked(path: Path, settings: Settings, depth: int = 0) -> Iterator[tuple[P
             member = (
                 _unzip(path, inner, settings) if start.startswith(b"PK") else _gunzip(path, inner, settings)
             )
-        except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError):
+        except InputError:
+            raise
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
+            if getattr(error, "errno", None) == errno.ENOSPC:
+                raise
             raise InputError("The archive is damaged or has a password. Unpack it first.") from None
         if member is None:
             yield path, "workbook", ""
@@ -63,7 +68,7 @@ def _unzip(path: Path, target: Path, settings: Settings) -> str | None:
         settings.check_size(sum(member.file_size for member in archive.infolist()), "Unpacked, the file")
         if WORKBOOK_PARTS & set(archive.namelist()):
             return None
-        files = [member for member in archive.infolist() if not member.is_dir()]
+        files = [member for member in archive.infolist() if not member.filename.endswith("/")]
         files = [member for member in files if not Path(member.filename).name.startswith(".")]
         tables = [
             member for member in files if not Path(member.filename).name.lower().startswith(PROSE)

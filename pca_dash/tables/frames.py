@@ -56,7 +56,16 @@ def read_parquet(path: Path, settings: Settings) -> Draft:
             size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
             settings.check_size(size, "Unpacked, the file")
             frame = file.read().to_pandas()
-    except (pa.ArrowException, OSError):
+    except InputError:
+        raise
+    except (
+        pa.ArrowException,
+        OSError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+    ):  # or its pandas metadata is
         raise InputError("The Parquet file is damaged. Save it again.") from None
     draft = frame_draft(
         frame if isinstance(frame.index, pd.RangeIndex) else frame.reset_index(allow_duplicates=True)

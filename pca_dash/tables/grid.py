@@ -62,9 +62,15 @@ def _take(cells: Arrow, places: Array) -> Arrow:
 
 
 class Grid(Protocol):
-    head: list[Row]  # the first rows, as text
     reading: Reading
     sheets: list[str]
+
+    @property
+    def head(self) -> list[Row]:
+        """The first rows, as text."""
+
+    def as_saved(self, rows: int) -> list[Row]:
+        """The top of the file for a person to look at, even if it cannot be split into a table."""
 
     def body(self, layout: Layout, plain: set[int], mark: Mark) -> Body:
         """All the data. The columns in `plain` hold only plain numbers, as far as the head shows."""

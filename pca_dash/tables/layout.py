@@ -133,7 +133,14 @@ def find_layout(rows: list[Row], reading: Reading) -> Layout:
         notes.append(Note("No header row was found, so the columns are numbered.", Rank.GUESS))
         return Layout(skip, 0, start, [""] * head.width, [], [], notes)
 
-    main = max(range(len(headers)), key=lambda row: (_variety(headers[row]), -row))
+    main = max(
+        range(len(headers)),
+        key=lambda row: (
+            _variety(headers[row]),
+            _variety([cell and str(place) for place, cell in enumerate(headers[row])]),
+            -row,
+        ),
+    )
     headers[main][0] = headers[main][0].removeprefix("# ")
     body = [row for row in rows[start:] if not is_blank(row)]
     if len(headers[main]) == head.width - 1 and any(

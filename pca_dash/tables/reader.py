@@ -69,4 +69,4 @@ def preview(path: Path, reading: Reading, settings: Settings, rows: int) -> Prev
         if kind == "parquet":
             return Preview(kind, [], [], reading)
         grid = _open(table, kind, reading, settings)
-        return Preview(kind, grid.head[:rows], grid.sheets, grid.reading)
+        return Preview(kind, grid.as_saved(rows), grid.sheets, grid.reading)

@@ -73,6 +73,8 @@ def _judge_text(name: str, text: Arrow) -> tuple[Kind, Verdict]:
         return kind, CONSTANT
     if is_date and (levels > filled / 2 or levels > GROUP_LEVELS):
         return kind, Verdict(Role.LABEL if levels > filled / 2 else Role.IGNORED, "dates", 2)
+    if GROUP_LEVELS < levels <= filled / 2 and filled < 10 * levels:
+        return kind, Verdict(Role.LABEL, "text with too many values for a group", -2)
     if levels <= max(filled / 2, 1) or (levels < filled < 10 and levels <= 3):
         return kind, Verdict(Role.GROUP, "text with repeated values")
     if len(sample) < min(len(text), SAMPLE_ROWS) / 2:

@@ -15,16 +15,16 @@ from pca_dash.errors import InputError
 from pca_dash.settings import Settings
 from pca_dash.tables.dataset import Arrow, Reading
 from pca_dash.tables.grid import HEAD_ROWS, Body, head_of
-from pca_dash.tables.layout import Layout
+from pca_dash.tables.layout import Layout, Row
 from pca_dash.tables.numbers import Mark
 from pca_dash.wording import listing
 
 
 class Workbook:
     def __init__(self, path: Path, reading: Reading, settings: Settings) -> None:
-        if zipfile.is_zipfile(path):
-            _check_extent(path, settings)
         try:
+            if zipfile.is_zipfile(path):
+                _check_extent(path, settings)
             with path.open("rb") as file:
                 book = CalamineWorkbook.from_filelike(file)
             sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -46,6 +46,9 @@ class Workbook:
             raise InputError("The workbook is damaged or has a password. Save it again, or as CSV.") from None
         self.reading = replace(reading, sheet=name)
         self.head, _ = head_of(([_text(cell) for cell in row] for row in self._rows), settings)
+
+    def as_saved(self, rows: int) -> list[Row]:
+        return self.head[:rows]
 
     def body(self, layout: Layout, plain: set[int], mark: Mark) -> Body:
         columns = list(zip(*self._rows[layout.start :], strict=True)) or [()] * layout.width

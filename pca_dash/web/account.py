@@ -19,8 +19,7 @@ def layout() -> Component:
     account = html.Details(
         [summary, html.Div(id="account-notes", className="popover")], id="account", className="menu"
     )
-    selection = html.Span(id="selection", role="status")
-    return html.Div([account, selection, html.Div(id="legend")], id="account-bar")
+    return html.Div([account, html.Div(id="legend")], id="account-bar")
 
 
 def parts(scene: Scene) -> Parts:

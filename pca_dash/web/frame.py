@@ -15,7 +15,12 @@ def layout(prefix: str) -> Component:
         for name, page in PAGES.items()
     ]
     bar = html.Header(
-        [html.H1("PCA Dash"), html.Nav(links), html.Button("Copy link", id="copy-link")],
+        [
+            html.H1("PCA Dash"),
+            html.Nav(links),
+            html.Span(id="selection", role="status"),
+            html.Button("Copy link", id="copy-link"),
+        ],
         id="top",
     )
     pages = [html.Div(page.layout(), id=f"{name}-page", className="page") for name, page in PAGES.items()]

@@ -6,9 +6,11 @@ from pca_dash.memo import Memo
 from pca_dash.settings import MB, Settings
 from pca_dash.tables.dataset import Dataset, Reading
 from pca_dash.tables.examples import EXAMPLES, load_example
-from pca_dash.tables.reader import read_file
+from pca_dash.tables.reader import Preview, preview, read_file
 from pca_dash.tables.reshape import reshape
 from pca_dash.web.store import Store, Upload
+
+PREVIEW_ROWS = 10
 
 
 class Library:
@@ -34,6 +36,16 @@ class Library:
     def read(self, upload: Upload, reading: Reading) -> Dataset:
         return self._open.get(
             (upload.key, reading), lambda: read_file(upload.path, reading, self.settings, upload.name)
+        )
+
+    def preview(self, source: str, reading: Reading) -> Preview:
+        upload, reading = (
+            self.store.find(source),
+            replace(reading, skip=None, header=None, transpose=None, pivot=()),
+        )
+        return self._open.get(
+            (upload.key, reading, "preview"),
+            lambda: preview(upload.path, reading, self.settings, PREVIEW_ROWS),
         )
 
     def forget(self, upload: Upload) -> None:

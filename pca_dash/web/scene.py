@@ -112,12 +112,22 @@ class Scene:
         """Whether parallel analysis can be had now, without holding up the first picture."""
         return self.browser.patient or how_many.is_instant(self.model)
 
+    @property
+    def has_count(self) -> bool:
+        """Whether `kept` is final."""
+        return bool(self.state.options.components) or self.has_suggestion
+
     @lazy
     def kept(self) -> int:
         """The number of components; until the suggestion arrives, the elbow stands in for it."""
-        if self.state.options.components or self.has_suggestion:
+        if self.has_count:
             return self.analysis.components
         return min(max(2, how_many.elbow(self.model)), self.model.rank)
+
+    @lazy
+    def current(self) -> Analysis:
+        """The analysis with `kept` components, for what cannot wait for the suggestion."""
+        return replace(self.analysis, options=replace(self.analysis.options, components=self.kept))
 
     def size(self, graph: str) -> Size:
         return self.browser.sizes.get(graph, Size())

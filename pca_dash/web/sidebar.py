@@ -144,7 +144,7 @@ def parts(scene: Scene) -> Parts:
         },
         "shape": {"options": none + w.name_options(scene, "shape", model.groups, [shape]), "value": shape},
         "shape-field": {"hidden": not model.groups},
-        "ellipses": {"value": view.ellipses},
+        "ellipses": {"value": marks.ellipses},
         "ellipses-field": {"hidden": not (colour and isinstance(marks.colouring, Categories) and flat)},
         "labels": w.switched(view.labels),
         "hollow": w.switched(view.hollow),

@@ -14,6 +14,7 @@ from urllib.parse import parse_qsl, urlencode
 from pca_dash.core.options import ROLE_OPTIONS, Options
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
+from pca_dash.figures.variables import Measure
 from pca_dash.figures.view import View
 from pca_dash.tables.dataset import Reading
 
@@ -33,7 +34,7 @@ class Panels:
 
     listed: bool = False  # the selected rows
     component: int = 1
-    measure: Literal["loadings", "correlations", "contributions", "cos2"] = "loadings"
+    measure: Measure = "loadings"
     pair: tuple[str, ...] = ()
     bootstrap: bool = False
     varimax: bool = False
@@ -41,6 +42,10 @@ class Panels:
     new_row: int = 0
     find: str = ""
     offset: int = 0
+    pivot_row: str = ""
+    pivot_column: str = ""
+    pivot_value: str = ""
+    pivot_text: str = ""
     picked: Rows = field(default_factory=Rows)  # columns, in the list on the Data page
 
 
@@ -74,6 +79,8 @@ class State:
         if state.reading != self.reading:
             # The rows and columns may be other ones now.
             stale = dict.fromkeys([*ROLE_OPTIONS, "label", "exclude", "exclude_rows", "components", "flip"])
+            if state.reading.sheet != self.reading.sheet:
+                stale |= dict.fromkeys(["skip", "header", "transpose", "pivot"])
             return State(state.place, state.reading, state.options).changed({**stale, **changes})
         for axis, other in ("xy", "yx"):
             if axis in changes and other not in changes and state.view.x == state.view.y:

@@ -13,6 +13,7 @@ from pca_dash.figures import picking, theme
 from pca_dash.web import account, selecting, sidebar
 from pca_dash.web.pages import PAGES
 from pca_dash.web.scene import Event, Graph, Later, Part, Parts, Scene, Unfinished, fingerprint
+from pca_dash.web.store import GoneError
 from pca_dash.wording import figure
 
 
@@ -38,8 +39,10 @@ def parts_of(scene: Scene) -> Parts:
     page = PAGES[scene.state.place.page]
     try:
         shared = account.parts(scene) | sidebar.parts(scene)
-    except InputError:
-        if page.name != "data":  # the one page that has a use for a table that cannot be fitted
+    except InputError as error:
+        if page.name != "data" or isinstance(
+            error, GoneError
+        ):  # the one page that has a use for a table that cannot be fitted
             raise
         shared = account.unfitted_parts()
     return page.parts(scene) | shared | sidebar.source_parts(scene)

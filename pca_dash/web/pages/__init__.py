@@ -1,5 +1,5 @@
 """One module or folder for each page. Pages never import each other."""
 
-from pca_dash.web.pages import explore
+from pca_dash.web.pages import components, data, explore, outliers
 
-PAGES = {page.name: page for page in (explore.PAGE,)}
+PAGES = {module.PAGE.name: module.PAGE for module in (explore, components, outliers, data)}

@@ -1,0 +1,179 @@
+"""Every column with its role, a page at a time, so that 20,000 are as quick as 20."""
+
+from urllib.parse import quote
+
+import numpy as np
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from pca_dash.core.prepare import columns_in_force
+from pca_dash.core.rows import Rows
+from pca_dash.errors import InputError
+from pca_dash.figures import theme
+from pca_dash.tables.dataset import Column, Dataset, Role
+from pca_dash.tables.draft import spread
+from pca_dash.web import widgets as w
+from pca_dash.web.scene import Changes, Event, Handler, Parts, Scene
+from pca_dash.web.sidebar import with_roles
+from pca_dash.wording import count, figure, listing, shorten
+
+PER_PAGE = 25
+BINS = 16
+
+
+def layout() -> Component:
+    search = html.Label(["Find", dcc.Input(id="find", type="search", debounce=0.25)], className="inline")
+    return w.card(
+        "columns",
+        "Columns",
+        html.Div(id="role-buttons", className="buttons"),
+        w.scroller("columns", "The columns and their roles"),
+        hint="Tick columns to change their role; Shift ticks a range",
+        tools=[search],
+    )
+
+
+def _columns(scene: Scene) -> list[Column]:
+    try:
+        return list(scene.model.prepared.columns.values())
+    except InputError:
+        try:
+            return list(columns_in_force(scene.dataset, scene.state.options).values())
+        except InputError:
+            return list(scene.dataset.columns.values())
+
+
+def _matches(scene: Scene, columns: list[Column]) -> list[int]:
+    sought = scene.state.panels.find.strip().casefold()
+    return [
+        place
+        for place, column in enumerate(columns)
+        if sought in column.name.casefold() or sought == column.role
+    ]
+
+
+def parts(scene: Scene) -> Parts:
+    columns, panels = _columns(scene), scene.state.panels
+    matches, picked = _matches(scene, columns), panels.picked.mask(len(columns))
+    start = min(max(panels.offset, 0), max(len(matches) - 1, 0) // PER_PAGE * PER_PAGE)
+    page = matches[start : start + PER_PAGE]
+    rows = [_row(scene.dataset, columns[place], place, bool(picked[place])) for place in page]
+    table = (
+        w.table(["Column", "Role", "Why", "Gaps", "Values"], rows)
+        if rows
+        else html.P("No column has that in its name.")
+    )
+
+    buttons: list[object] = [w.action(f"Tick all {len(matches):,}", "tick-all", kind="link")]
+    if number := int(picked.sum()):
+        roles = [role for role in Role if number == 1 or role is not Role.LABEL]
+        buttons = [
+            f"Make {number:,}",
+            *(w.action(role.value, "role", role.value) for role in roles),
+            w.button("Untick", {"picked": None}, "link"),
+        ]
+    if len(matches) > PER_PAGE:
+        pager = [
+            html.Small(f"{start + 1:,}–{start + len(page):,} of {len(matches):,}"),
+            w.button("Previous", {"offset": start - PER_PAGE}, disabled=not start),
+            w.button("Next", {"offset": start + PER_PAGE}, disabled=start + PER_PAGE >= len(matches)),
+        ]
+        buttons.append(html.Span(pager, className="buttons pager"))
+    return {
+        "columns": {"children": table},
+        "role-buttons": {"children": buttons},
+        "find": {"value": panels.find},
+    }
+
+
+def _row(dataset: Dataset, column: Column, place: int, picked: bool) -> Component:
+    tick = w.action(
+        shorten(column.name, 34),
+        "tick",
+        place,
+        "plain tick",
+        role="checkbox",
+        title=column.name,
+        **w.attributes(aria_checked=str(picked).lower()),
+    )
+    cells = [
+        html.Td(tick),
+        html.Td(column.role.value, className=f"role {column.role}"),
+        html.Td(column.reason, className="why"),
+        html.Td(f"{column.gaps:,}" if column.gaps else ""),
+        _values(dataset, column),
+    ]
+    return html.Tr(cells, className="chosen" * picked)
+
+
+def _values(dataset: Dataset, column: Column) -> Component:
+    rows = spread(dataset.rows, 5000)
+    if column.slot < 0:
+        examples = [
+            shorten(text, 14)
+            for text in dict.fromkeys(dataset.text(column.name, rows[:200]).to_pylist())
+            if text
+        ]
+        return html.Td(", ".join(examples[:2]) + ", …" * (len(examples) > 2), className="hint")
+    values = dataset.values(column.name)[rows]
+    values = values[~np.isnan(values)]
+    if not len(values):
+        return html.Td()
+    low, high = float(values.min()), float(values.max())
+    counts = np.bincount(
+        np.minimum((values / 2 - low / 2) / ((high / 2 - low / 2) or 1) * BINS, BINS - 1).astype(int)
+    )
+    bars = "".join(
+        f"M{4 * bar + 2} 16v-{max(16 * found / counts.max(), 1.5):.1f}"
+        for bar, found in enumerate(counts)
+        if found
+    )
+    picture = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {4 * BINS} 16"><path d="{bars}" stroke="{theme.NEUTRAL}" stroke-width="3"/></svg>'
+    span = (
+        figure(low)
+        if low == high
+        else f"{'about ' * (len(rows) < dataset.rows)}{figure(low)} to {figure(high)}"
+    )
+    return html.Td(
+        span,
+        className="hint histogram",
+        style={"backgroundImage": f"url('data:image/svg+xml,{quote(picture)}')"},
+    )
+
+
+def _tick(scene: Scene, event: Event) -> Changes:
+    columns = _columns(scene)
+    matches, picked = _matches(scene, columns), scene.state.panels.picked.mask(len(columns))
+    if event.value not in matches:
+        return {}
+    clicked = int(event.value)
+    if event.adding and picked.any():
+        ticked = np.flatnonzero(picked)
+        low, high = sorted((clicked, int(ticked[np.abs(ticked - clicked).argmin()])))
+        picked[[place for place in matches if low <= place <= high]] = True
+    else:
+        picked[clicked] ^= True
+    return {"picked": Rows.of_mask(picked)}
+
+
+def _give_role(scene: Scene, event: Event) -> Changes:
+    columns = list(scene.dataset.columns.values())
+    picked = [columns[place] for place in np.flatnonzero(scene.state.panels.picked.mask(len(columns)))]
+    if not picked or event.value not in list(Role):
+        return {}
+    role = Role(event.value)
+    if role in (Role.VARIABLE, Role.SUPPLEMENTARY) and (
+        texts := [column.name for column in picked if column.slot < 0]
+    ):
+        raise InputError(
+            f"Only numbers can be {role}, which rules out {count(len(texts), 'column')}: {listing(texts)}."
+        )
+    return {**with_roles(scene, [column.name for column in picked], role), "picked": None}
+
+
+HANDLERS: dict[str, Handler] = {
+    "tick": _tick,
+    "tick-all": lambda scene, _: {"picked": Rows.at(_matches(scene, _columns(scene)))},
+    "role": _give_role,
+    "find": lambda _, event: {"find": event.value, "offset": 0},
+}

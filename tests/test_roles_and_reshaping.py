@@ -1,0 +1,137 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import pca_dash
+from pca_dash.tables import dates
+from tests.tables import factors, orchard
+
+N = 60
+RNG = np.random.default_rng(0)
+MEASURES = pd.DataFrame(factors(N, 5).round(3), columns=list("abcde"))
+DISTINCT, THREE = RNG.permutation(900)[:N] + 100, RNG.integers(1, 4, N)
+DAYS = pd.date_range("2021-01-20", periods=N, freq="3D")
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "place", "role"),
+    [
+        ("empty", np.nan, 2, "ignored"),
+        ("flat", 0.1, 2, "ignored"),
+        ("who", [f"p{row}" for row in range(N)], 2, "label"),
+        ("kind", list("xyz") * 20, 2, "group"),
+        ("ok", [True, False] * 30, 2, "group"),
+        ("when", DAYS.strftime("%d.%m.%Y"), 2, "label"),
+        ("Date", 44216 + DISTINCT, 2, "label"),
+        ("t", 44216 + 7 * np.arange(N), 2, "label"),
+        ("stamp", DAYS.strftime("%Y%m%d").astype(int), 2, "label"),
+        ("salary", 44216 + DISTINCT, 2, "variable"),
+        ("PatientID", DISTINCT, 2, "label"),
+        ("Sample no.", DISTINCT, 2, "label"),
+        ("site_id", THREE, 2, "group"),
+        ("NO", DISTINCT, 0, "variable"),
+        ("NO2", DISTINCT, 0, "variable"),
+        ("Seed number", DISTINCT, 0, "variable"),
+        ("Lines of code", DISTINCT, 0, "variable"),
+        ("", DISTINCT, 0, "label"),
+        ("k", np.arange(N) + 5, 0, "label"),
+        ("k", DISTINCT, 0, "variable"),
+        ("Class", THREE, 2, "group"),
+        ("year", 2006 + THREE, 2, "group"),
+        ("k", THREE, 0, "group"),
+        ("k", THREE, 5, "group"),
+        ("k", THREE, 2, "variable"),
+        ("bedrooms", THREE, 5, "variable"),
+        ("Total", MEASURES.sum(axis=1).round(2), 5, "supplementary"),
+        ("Total phenols", MEASURES.a**2, 5, "variable"),
+        ("Latitude", MEASURES.a + 40, 2, "variable"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_role(read, name, values, place, role):
+    table = MEASURES.copy()
+    table.insert(place, name, values)
+    columns = list(read(table.to_csv(index=False)).columns.values())
+    assert columns.pop(place).role == role
+    assert {column.role for column in columns} == {"variable"}
+
+
+def test_survey_items_stay_variables():
+    assert len(pca_dash.fit(pd.DataFrame(RNG.integers(1, 6, (N, 6))).add_prefix("Q")).variables) == 6
+
+
+def test_coordinates_and_strays_are_supplementary():
+    assert pca_dash.fit(MEASURES.assign(Lat=MEASURES.a + 40, Lon=MEASURES.b)).variables == list("abcde")
+    spectra = pd.DataFrame(factors(N, 20), columns=range(900, 940, 2)).assign(moisture=MEASURES.a)
+    assert pca_dash.fit(spectra).associations.index.tolist() == ["moisture"]
+
+
+def test_a_name_is_a_better_label_than_a_code():
+    assert pca_dash.fit(orchard().assign(id=range(24))[["id", *orchard()]]).model.label == "tree"
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y"])
+def test_dates_can_colour(read, form):
+    dataset = read(MEASURES.assign(when=DAYS.strftime(form)).to_csv(index=False))
+    assert_allclose(np.diff(dates.to_days(dataset.texts["when"])), 3)
+
+
+def samples_in_columns(*annotations):
+    table = pd.DataFrame(
+        np.exp(factors(30, 6)).round(3), [f"m{row}" for row in range(30)], [f"S{n}" for n in range(6)]
+    )
+    header, *rows = table.to_csv(index_label="Metabolite").splitlines()
+    return table, "\n".join([header, *annotations, *rows])
+
+
+def test_transposing_is_offered_and_works(read):
+    table, text = samples_in_columns()
+    assert [note.changes for note in read(text).remarks] == [{"transpose": True}]
+    analysis = pca_dash.fit(read(text, transpose=True), exclude="S5")
+    assert_allclose(analysis.eigenvalues, pca_dash.fit(table.T[:5].to_numpy()).eigenvalues)
+    assert analysis.variables == list(table.index)
+
+
+@pytest.mark.parametrize("row", ["Diet,lean,lean,lean,fat,fat,fat", "Class,0,0,0,1,1,1"])
+def test_annotation_rows_transpose_unasked(read, row):
+    _, text = samples_in_columns(row)
+    analysis = pca_dash.fit(read(text))
+    assert (len(analysis.scores), len(analysis.variables), analysis.model.groups) == (
+        6,
+        30,
+        [row.split(",")[0]],
+    )
+    assert read(text, transpose=False).rows == 30
+
+
+def test_a_long_table_of_numbers_is_pivoted_unasked(read):
+    wide = orchard()
+    analysis = pca_dash.fit(read(wide.melt(["tree", "soil"]).to_csv(index=False)))
+    assert analysis.model.groups == ["soil"]
+    assert_allclose(analysis.scores, pca_dash.fit(wide).scores)
+    assert "long table" in " ".join(analysis.notes)
+
+
+def test_pivot_of_text(read):
+    text = "who,bill,vote\n" + "\n".join(
+        f"{who},{bill},{vote}"
+        for who, votes in {"Al": "YYN", "Bo": "NY", "Cy": "YNY", "Di": "NNN", "Ed": "YYY"}.items()
+        for bill, vote in zip("pqr", votes, strict=False)
+    )
+    with pytest.raises(pca_dash.InputError, match='--pivot "who" "bill" "vote=Y"'):
+        pca_dash.fit(read(text))
+    dataset = read(text, pivot=("who", "bill", "vote=y"))
+    assert dataset.numbers.tolist() == [[1, 1, 0], [0, 1, 0], [1, 0, 1], [1, 1, 1]]
+    assert "Left out Di" in " ".join(dataset.notes)
+    with pytest.raises(pca_dash.InputError, match="Its values are Y and N"):
+        read(text, pivot=("who", "bill", "vote"))
+
+
+def test_pivot_says_when_it_averages_and_keeps_to_the_limit(read, monkeypatch):
+    dataset = read("r,c,v\na,x,1.5\na,x,2.5\na,y,5\nb,x,7\n", pivot=("r", "c", "v"))
+    assert_allclose(dataset.numbers, [[2, 5], [7, np.nan]])
+    assert "Averaged" in " ".join(dataset.notes)
+    monkeypatch.setenv("PCA_DASH_MAX_CELLS", "500")
+    with pytest.raises(pca_dash.InputError, match="Pivoted"):
+        read("r,c,v\n" + "".join(f"r{n},c{n},{n}.5\n" for n in range(50)), pivot=("r", "c", "v"))
