@@ -46,9 +46,9 @@ window.pca = window.pca || {};
 
   document.addEventListener("click", (event) => {
     if (event.target.isConnected && !event.target.closest(".dash-dropdown-content")) closeMenus(event.target);
-    const source = event.target.closest("[data-set], [data-action], [data-download], nav a, #copy-link");
+    const source = event.target.closest("[data-set], [data-action], [data-download], [data-figure], nav a, #copy-link");
     if (!source) return;
-    const { set, action, value, page, download, confirm: question } = source.dataset;
+    const { set, action, value, page, download, figure, kind, confirm: question } = source.dataset;
     if (page && (event.ctrlKey || event.metaKey || event.shiftKey)) return void (source.hash = location.hash);
     event.preventDefault();
     if (question && !confirm(question)) return;
@@ -57,7 +57,13 @@ window.pca = window.pca || {};
     else if (set) pca.send({ target: "set", value: JSON.parse(set) });
     else if (action) pca.send({ target: action, value: JSON.parse(value), adding: event.shiftKey });
     else if (download) pca.download(download);
+    else if (figure) pca.downloadFigure(figure, kind);
     else copyLink(source);
+  });
+
+  // The number beside a Dash slider counts only once it loses the focus.
+  document.addEventListener("change", ({ target }) => {
+    if (target.matches(".dash-range-slider-input:focus")) target.blur(), target.focus();
   });
 
   document.addEventListener("keydown", (event) => {

@@ -29,10 +29,7 @@ def lasso(board, graphs, graph="scores", turn=0):
         box["height"] / 4,
     )
     board.trace(
-        [
-            (x + radius * math.cos(step * math.pi / 6), y + radius * math.sin(step * math.pi / 6))
-            for step in range(12)
-        ]
+        [(x + radius * math.cos(step * math.pi / 6), y + radius * math.sin(step * math.pi / 6)) for step in range(12)]
     )
     time.sleep(0.3)
     return painted(board.page, graphs, board.page.mouse.up)

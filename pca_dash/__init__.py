@@ -16,11 +16,7 @@ def __getattr__(name: str) -> Any:
     """Loaded on first use, so that the command can answer --help, and set up numpy, before numpy loads."""
     if name not in __all__:
         raise AttributeError(f"module 'pca_dash' has no attribute {name!r}")
-    return (
-        import_module("pca_dash.figures")
-        if name == "figures"
-        else getattr(import_module("pca_dash.api"), name)
-    )
+    return import_module("pca_dash.figures") if name == "figures" else getattr(import_module("pca_dash.api"), name)
 
 
 def __dir__() -> list[str]:

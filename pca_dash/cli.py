@@ -4,8 +4,6 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +18,7 @@ HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 @click.command(context_settings=HELP)
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 @click.option("--host", default="127.0.0.1", show_default=True, help="Address to listen on.")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), help="Port to listen on.  [default: 8050, or a free one]"
-)
+@click.option("--port", type=click.IntRange(0, 65535), help="Port to listen on.  [default: 8050, or a free one]")
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 @click.version_option(package_name="pca-dash")
 def serve(file: Path | None, host: str, port: int | None, no_browser: bool) -> None:
@@ -46,9 +42,7 @@ def _columns(name: str, help: str) -> Any:
 @click.command(context_settings=HELP)
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@click.option(
-    "--out", type=click.Path(path_type=Path), metavar="DIR", help="Write every export into this folder."
-)
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Write every export into this folder.")
 @click.option(
     "--standardise/--no-standardise",
     "--standardize/--no-standardize",
@@ -64,34 +58,22 @@ def _columns(name: str, help: str) -> Any:
     default="auto",
     help="What to do about gaps.",
 )
-@click.option(
-    "--components", type=int, metavar="K", help="How many to keep.  [default: as suggested, at least 2]"
-)
-@click.option(
-    "--threshold", type=float, default=0.95, metavar="SHARE", help="Share of variance to reach, 0 to 1."
-)
-@click.option(
-    "--flip", type=int, multiple=True, metavar="K", help="Reverse this component's sign. Repeatable."
-)
+@click.option("--components", type=int, metavar="K", help="How many to keep.  [default: as suggested, at least 2]")
+@click.option("--threshold", type=float, default=0.95, metavar="SHARE", help="Share of variance to reach, 0 to 1.")
+@click.option("--flip", type=int, multiple=True, metavar="K", help="Reverse this component's sign. Repeatable.")
 @_columns("variable", "Fit this column.")
 @_columns("supplementary", "Compare this column with the components, without fitting it.")
 @_columns("group", "Treat this column as categories.")
 @_columns("ignore", "Leave this column out.")
 @click.option("--label", metavar="COLUMN", help="Name the rows by this column.")
-@click.option(
-    "--exclude", multiple=True, metavar="LABEL", help="Leave out the rows with this label. Repeatable."
-)
+@click.option("--exclude", multiple=True, metavar="LABEL", help="Leave out the rows with this label. Repeatable.")
 @click.option("--exclude-rows", default="", metavar="ROWS", help="Leave out rows by number, as in 3,10-25.")
-@click.option(
-    "--project", type=click.Path(path_type=Path), metavar="FILE", help="Place these new rows in the model."
-)
+@click.option("--project", type=click.Path(path_type=Path), metavar="FILE", help="Place these new rows in the model.")
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 @click.option("--transpose/--no-transpose", default=None, help="Analyse the columns as the observations.")
 @click.option("--pivot", nargs=3, metavar="ROW COLUMN VALUE[=TEXT]", help="Spread a long table.")
 @click.option("--encoding", metavar="NAME", help="Such as utf-8 or cp1252.")
-@click.option(
-    "--separator", metavar="NAME", help="A character, or comma, semicolon, tab, pipe, spaces or aligned."
-)
+@click.option("--separator", metavar="NAME", help="A character, or comma, semicolon, tab, pipe, spaces or aligned.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
 @click.option("--skip", type=int, metavar="N", help="Rows above the header.")
 @click.option("--header", type=int, metavar="N", help="Rows of header; 0 for none.")
@@ -110,22 +92,31 @@ def fit(file: Path, as_json: bool, out: Path | None, project: Path | None, **cho
     """
     from pca_dash.exports import summary
 
-    with _status(f"Reading and fitting {file.name}"):
-        analysis = pca_dash.fit(file, **choices)
-        said = json.dumps(summary.as_data(analysis)) if as_json else summary.as_text(analysis)
-    click.echo(said if as_json else _printable(said))
-
-
-@contextmanager
-def _status(text: str) -> Iterator[None]:
-    if not sys.stderr.isatty():
-        yield
-        return
-    click.echo(f"{_printable(text)} ...", nl=False, err=True)
     try:
-        yield
+        _progress(f"Reading and fitting {file.name}")
+        analysis = pca_dash.fit(file, **choices)
+        new = analysis.place(project) if project else None
+        _progress("Choosing the number of components")
+        said = json.dumps(summary.as_data(analysis, new)) if as_json else _printable(summary.as_text(analysis, new))
+        if out is not None:
+            from pca_dash.exports.files import Results, write_folder
+
+            results = Results(analysis, new=new)
+            write_folder(results, out, [file, *filter(None, [project])], _progress)
+            said += (
+                ""
+                if as_json
+                else _printable("\n\n" + summary.section(f"Written to {out}", [", ".join(results.names())]))
+            )
     finally:
-        click.echo("\r\x1b[K", nl=False, err=True)
+        _progress("")
+    click.echo(said)
+
+
+def _progress(text: str) -> None:
+    """One line that rewrites itself, for a person at a terminal only."""
+    if sys.stderr.isatty():
+        click.echo(f"\r\x1b[K{_printable(text)}{' ...' * bool(text)}", nl=False, err=True)
 
 
 def _printable(text: str) -> str:
@@ -143,11 +134,7 @@ def main() -> None:
     try:
         command.main(arguments, name, standalone_mode=False)
     except (InputError, click.ClickException) as error:
-        said = (
-            f"{error.format_message()} See: {name} --help"
-            if isinstance(error, click.ClickException)
-            else str(error)
-        )
+        said = f"{error.format_message()} See: {name} --help" if isinstance(error, click.ClickException) else str(error)
         click.echo(f"pca-dash: {_printable(' '.join(said.split()))}", err=True)
         sys.exit(2)
     except click.Abort:

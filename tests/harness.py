@@ -28,6 +28,11 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def copy_of_project(folder):
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    return folder
+
+
 class Server:
     """A process that serves on loopback. '{port}' in its command stands for its port."""
 
@@ -40,9 +45,7 @@ class Server:
 
     def start(self):
         with Path(self.log).open("ab") as log:
-            self.process = subprocess.Popen(
-                self.command, env=self.environment, stdout=log, stderr=log, **self.popen
-            )
+            self.process = subprocess.Popen(self.command, env=self.environment, stdout=log, stderr=log, **self.popen)
         deadline = time.monotonic() + 90
         while time.monotonic() < deadline and self.process.poll() is None:
             try:
@@ -87,10 +90,7 @@ def gunicorn(folder, workers=2, **settings):
 
 
 def _settings(folder, settings):
-    return {
-        f"PCA_DASH_{name.upper()}": value
-        for name, value in {"data_dir": Path(folder, "data"), **settings}.items()
-    }
+    return {f"PCA_DASH_{name.upper()}": value for name, value in {"data_dir": Path(folder, "data"), **settings}.items()}
 
 
 def _log(folder):
@@ -101,6 +101,10 @@ def find_chromium():
     """The system's browser; None means Playwright's own."""
     names = "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def find_nginx():
+    return shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
 
 @contextmanager
@@ -122,9 +126,7 @@ class Dashboard:
         own = ("/".join(url.split("/")[:3]) + "/", "data:", "blob:")
         self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
-        self.page.on(
-            "request", lambda request: request.url.startswith(own) or self.faults.append(request.url)
-        )
+        self.page.on("request", lambda request: request.url.startswith(own) or self.faults.append(request.url))
         self.page.goto(url)
 
     def settle(self):
@@ -176,25 +178,22 @@ class Dashboard:
     def enter(self, selector, value):
         self.page.fill(selector, str(value))
         self.page.press(selector, "Enter")
+        self.page.wait_for_timeout(450)  # a field waits for the typing to pause
         return self.settle()
 
     def text(self, selector):
         return self.page.inner_text(selector)
 
     def plot(self, graph, expression):
-        return self.page.evaluate(
-            f"plot => {expression}", self.page.wait_for_selector(f"#{graph} .js-plotly-plot")
-        )
+        return self.page.evaluate(f"plot => {expression}", self.page.wait_for_selector(f"#{graph} .js-plotly-plot"))
 
     def pixel(self, graph, x, y):
         """Where a point of the data is on the screen."""
         box = self.page.locator(f"#{graph} .nsewdrag").first.bounding_box()
-        (left, right), (bottom, top) = self.plot(
-            graph, "[plot._fullLayout.xaxis.range, plot._fullLayout.yaxis.range]"
-        )
-        return box["x"] + (x - left) / (right - left) * box["width"], box["y"] + (top - y) / (
-            top - bottom
-        ) * box["height"]
+        (left, right), (bottom, top) = self.plot(graph, "[plot._fullLayout.xaxis.range, plot._fullLayout.yaxis.range]")
+        return box["x"] + (x - left) / (right - left) * box["width"], box["y"] + (top - y) / (top - bottom) * box[
+            "height"
+        ]
 
     def click_at(self, graph, x, y):
         self.page.mouse.click(*self.pixel(graph, x, y))

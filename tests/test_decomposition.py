@@ -87,9 +87,7 @@ def test_singular_values_match_lapack(shape, kind, standardise):
     expected = np.linalg.svd(centred / (centred.std(0, ddof=1) if standardise else 1), compute_uv=False)
     analysis = pca_dash.fit(table, standardise=standardise, components=2)
     found = np.sqrt(analysis.eigenvalues.to_numpy() * (len(table) - 1))
-    assert_allclose(
-        np.pad(found, (0, len(expected) - len(found))), expected, atol=1e-10 * expected[0], rtol=0
-    )
+    assert_allclose(np.pad(found, (0, len(expected) - len(found))), expected, atol=1e-10 * expected[0], rtol=0)
     assert_allclose(analysis.scores.var(), analysis.eigenvalues[:2], rtol=1e-8)
     if kind == "rank-deficient":
         assert len(found) == 3
@@ -110,9 +108,7 @@ def test_truncated_solver_keeps_shares_exact(monkeypatch, shape, noise):
 
 
 tables = st.builds(
-    lambda rows, columns, seed, offset: (
-        factors(rows, columns, seed=seed) * np.arange(1, columns + 1) + offset
-    ),
+    lambda rows, columns, seed, offset: factors(rows, columns, seed=seed) * np.arange(1, columns + 1) + offset,
     st.integers(4, 60),
     st.integers(2, 40),
     st.integers(0, 1000),

@@ -62,9 +62,7 @@ def test_pca_fill_recovers_the_hidden_values(shape):
         pca_dash.fit(table, missing=how, components=kept).model.prepared.matrix()
         for how, kept in (("pca", 1), ("pca", 5), ("mean", 1))
     ]
-    errors = [
-        np.sqrt(np.mean(((matrix - truth) / truth.std(0))[np.isnan(table)] ** 2)) for matrix in matrices
-    ]
+    errors = [np.sqrt(np.mean(((matrix - truth) / truth.std(0))[np.isnan(table)] ** 2)) for matrix in matrices]
     assert errors[0] == errors[1] < 0.25 * errors[2]
     assert np.array_equal(matrices[0][~np.isnan(table)], table[~np.isnan(table)])
 

@@ -30,9 +30,7 @@ def with_line(table, place, line):
 def spelled(table, form, swap="", **how):
     signs = str.maketrans(",.", swap or ",.")
     return csv(
-        table.assign(
-            **{name: table[name].map(lambda value: form(value).translate(signs)) for name in VARIABLES}
-        ),
+        table.assign(**{name: table[name].map(lambda value: form(value).translate(signs)) for name in VARIABLES}),
         **how,
     )
 
@@ -61,8 +59,7 @@ def ods(table):
         return f"<table:table-cell office:value-type={typed}><text:p>{value}</text:p></table:table-cell>"
 
     rows = "".join(
-        f"<table:table-row>{''.join(map(cell, row))}</table:table-row>"
-        for row in [table.columns, *table.values]
+        f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in [table.columns, *table.values]
     )
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
@@ -88,9 +85,7 @@ FORMS = {
     "pipes": lambda t: csv(t, sep="|"),
     "single spaces": lambda t: csv(t, sep=" "),
     "aligned": lambda t: "\n".join("".join(f"{cell:<14}" for cell in row) for row in [t.columns, *t.values]),
-    "markdown": lambda t: re.sub(
-        "(?m)^(.+)$", r"| \1 |", with_line(t, 1, ",".join(["---"] * 6)).replace(",", " | ")
-    ),
+    "markdown": lambda t: re.sub("(?m)^(.+)$", r"| \1 |", with_line(t, 1, ",".join(["---"] * 6)).replace(",", " | ")),
     "all quoted": lambda t: csv(t, quoting=1),
     "space after the separator": lambda t: csv(t, quoting=2).replace(",", ", "),
     "CRLF": lambda t: csv(t).replace("\n", "\r\n"),
@@ -226,9 +221,7 @@ def test_no_header(read, labelled):
     assert (dataset.rows, next(iter(dataset.columns))) == (24, "Column 1")
 
 
-@pytest.mark.parametrize(
-    "names", [range(4), range(2019, 2023), [400.5, 402.5, 404.5, 406.5], [207, 201, 243, 215]]
-)
+@pytest.mark.parametrize("names", [range(4), range(2019, 2023), [400.5, 402.5, 404.5, 406.5], [207, 201, 243, 215]])
 @pytest.mark.parametrize("corner", [None, "", "Sample"])
 def test_numbers_as_names(read, names, corner):
     table = pd.DataFrame(factors(12, 4).round(3), columns=list(names))

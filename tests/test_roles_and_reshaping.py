@@ -78,9 +78,7 @@ def test_dates_can_colour(read, form):
 
 
 def samples_in_columns(*annotations):
-    table = pd.DataFrame(
-        np.exp(factors(30, 6)).round(3), [f"m{row}" for row in range(30)], [f"S{n}" for n in range(6)]
-    )
+    table = pd.DataFrame(np.exp(factors(30, 6)).round(3), [f"m{row}" for row in range(30)], [f"S{n}" for n in range(6)])
     header, *rows = table.to_csv(index_label="Metabolite").splitlines()
     return table, "\n".join([header, *annotations, *rows])
 

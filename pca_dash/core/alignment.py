@@ -8,7 +8,7 @@ from pca_dash.tables.draft import spread
 
 FIRST_COMPONENTS = 4
 SAMPLE_CELLS = 200_000
-ALIKE = 0.3
+ALIKE = 0.5  # the correlation from which two components count as the same one
 
 
 def matching_flips(before: Model, after: Model, plotted: tuple[int, ...]) -> tuple[int, ...]:
@@ -26,7 +26,5 @@ def matching_flips(before: Model, after: Model, plotted: tuple[int, ...]) -> tup
             after.scores(components, new[shared]).T,
             strict=True,
         )
-        flips ^= {
-            component + 1 for component, was, now in pairs if correlation(was, now[:, None])[0] < -ALIKE
-        }
+        flips ^= {component + 1 for component, was, now in pairs if correlation(was, now[:, None])[0] < -ALIKE}
     return tuple(sorted(flips))

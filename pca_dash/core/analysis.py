@@ -53,9 +53,7 @@ class Analysis:
     @property
     def account(self) -> str:
         rows = f"{len(self.model.rows):,} of {count(self.dataset.rows, 'row')}"
-        steps = [
-            step for step, used in (("as shares", self.options.shares), ("log", self.options.log)) if used
-        ]
+        steps = [step for step, used in (("as shares", self.options.shares), ("log", self.options.log)) if used]
         return " · ".join([rows, count(len(self.model.variables), "variable"), *steps, self.options.scaling])
 
     @lazy
@@ -100,9 +98,7 @@ class Analysis:
 
     @lazy
     def variance(self) -> pd.DataFrame:
-        table = pd.concat(
-            [self.eigenvalues, self.explained, self.explained.cumsum().rename("cumulative")], axis=1
-        )
+        table = pd.concat([self.eigenvalues, self.explained, self.explained.cumsum().rename("cumulative")], axis=1)
         return table.assign(shuffled=how_many.shuffled(self.model).eigenvalues)
 
     @property
@@ -152,12 +148,8 @@ class Analysis:
         names = [*model.groups, *supplementary]
         scores = model.scores(range(self.components)) if names else np.empty((0, self.components))
         found = [groups.eta_squared(model, name, scores) for name in model.groups]
-        found += [
-            groups.correlation(model.of_fitted(self.dataset.values(name)), scores) for name in supplementary
-        ]
-        table = pd.DataFrame(
-            np.reshape(found, (-1, self.components)), names, component_names(self.components)
-        )
+        found += [groups.correlation(model.of_fitted(self.dataset.values(name)), scores) for name in supplementary]
+        table = pd.DataFrame(np.reshape(found, (-1, self.components)), names, component_names(self.components))
         table.insert(0, "measure", ["η²"] * len(model.groups) + ["r"] * len(supplementary))
         return table
 
@@ -169,9 +161,7 @@ class Analysis:
 
     def _numeric(self, name: str) -> Array:
         if name in self.model.variables:
-            return self.model.prepared.complete.values[
-                :, self.model.prepared.picked[self.model.variables.index(name)]
-            ]
+            return self.model.prepared.complete.values[:, self.model.prepared.picked[self.model.variables.index(name)]]
         if self.dataset.column(name).slot < 0:
             raise InputError(f"The column {name!r} does not hold numbers.")
         return self.model.of_fitted(self.dataset.values(name))
@@ -183,9 +173,7 @@ class Analysis:
     def bootstrap(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """95% intervals for the eigenvalues and the loadings, each with `low` and `high`."""
         found = bootstrap.intervals(self.model, self.components)
-        eigenvalues = pd.DataFrame(
-            found.eigenvalues.T, component_names(found.eigenvalues.shape[1]), ["low", "high"]
-        )
+        eigenvalues = pd.DataFrame(found.eigenvalues.T, component_names(found.eigenvalues.shape[1]), ["low", "high"])
         return eigenvalues, pd.concat(map(self._by_variable, found.loadings), axis=1, keys=["low", "high"])
 
     # Rows
@@ -219,9 +207,7 @@ class Analysis:
 
     @property
     def limits(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            {"t2": self.distances.t2_limits, "q": self.distances.q_limits}, ["unusual", "extreme"]
-        )
+        return pd.DataFrame({"t2": self.distances.t2_limits, "q": self.distances.q_limits}, ["unusual", "extreme"])
 
     def contrast(self, selected: Any, most: int = 10) -> tuple[pd.DataFrame, pd.DataFrame]:
         """What sets some rows apart: variables, and categories. `selected` masks the fitted rows."""
@@ -231,9 +217,7 @@ class Analysis:
                 f"Give True or False for each of the {len(self.model.rows):,} fitted rows, with some of each."
             )
         variables = pd.DataFrame(meaning.differences(self.model, mask, most)).set_index("variable")
-        return variables, pd.DataFrame(
-            meaning.excesses(self.model, mask, most), columns=list(meaning.Excess._fields)
-        )
+        return variables, pd.DataFrame(meaning.excesses(self.model, mask, most), columns=list(meaning.Excess._fields))
 
     def reconstruct(self) -> pd.DataFrame:
         """The fitted rows rebuilt from the kept components, in original units."""
@@ -256,12 +240,12 @@ class Analysis:
         """Scores of other rows, with T², Q and the level by the limits for new rows."""
         return self._placed(rows, with_distances=True)
 
+    def place(self, rows: Source) -> new_rows.NewRows:
+        return new_rows.place(self.model, as_more_rows(rows, self.dataset, self.model.variables))
+
     def _placed(self, rows: Source, with_distances: bool) -> pd.DataFrame:
-        placed = new_rows.place(self.model, as_more_rows(rows, self.dataset, self.model.variables))
-        kept = self.components
-        table = pd.DataFrame(
-            placed.scaled @ self.model.loadings(range(kept)), placed.rows, component_names(kept)
-        )
+        placed, kept = self.place(rows), self.components
+        table = pd.DataFrame(placed.scaled @ self.model.loadings(range(kept)), placed.rows, component_names(kept))
         if with_distances:
             found = outliers.of_new_rows(self.model, kept, placed.scaled)
             table = table.assign(t2=found.t2, q=found.q, level=found.level)
@@ -278,9 +262,7 @@ class Analysis:
         shown = min(self.options.components or 5, 10)
         table = pd.DataFrame({"eigenvalue": self.eigenvalues.map("{:.5g}".format)})
         shares = {"explained": self.explained, "cumulative": self.explained.cumsum()}
-        return table.assign(**{name: share.map("{:.1%}".format) for name, share in shares.items()}).head(
-            shown
-        )
+        return table.assign(**{name: share.map("{:.1%}".format) for name, share in shares.items()}).head(shown)
 
     def __repr__(self) -> str:
         return f"PCA of {self.dataset.name}: {self.account}\n{self._head()}"
@@ -289,7 +271,9 @@ class Analysis:
         from html import escape
 
         notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
-        return f"<p><b>PCA of {escape(self.dataset.name)}</b>: {self.account}</p>{self._head().to_html()}<ul>{notes}</ul>"
+        return (
+            f"<p><b>PCA of {escape(self.dataset.name)}</b>: {self.account}</p>{self._head().to_html()}<ul>{notes}</ul>"
+        )
 
 
 def _index(dataset: Dataset, rows: Array) -> pd.Index:

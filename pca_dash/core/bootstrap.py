@@ -70,9 +70,7 @@ def intervals(model: Model, kept: int, progress: Callable[[float], None] = lambd
         return Intervals(eigenvalues, np.clip(loadings + reach[:, 1:], -1, 1), runs)
 
     found = model.remember(("intervals", kept), build)
-    return Intervals(
-        found.eigenvalues, np.sort(found.loadings * model.signs(range(kept)), axis=0), found.runs
-    )
+    return Intervals(found.eigenvalues, np.sort(found.loadings * model.signs(range(kept)), axis=0), found.runs)
 
 
 def _instalment(model: Model, kept: int, number: int) -> Array:
@@ -92,9 +90,7 @@ def _instalment(model: Model, kept: int, number: int) -> Array:
         ours, theirs = linear_sum_assignment(-np.abs(agreement))
         change = np.zeros(moments.shape[1:])
         change[0, ours] = np.log(np.maximum(found[theirs] / model.eigenvalues[ours], 1e-6))
-        change[1:, ours] = (
-            vectors[:, theirs] * np.where(agreement[ours, theirs] < 0, -1, 1) - reference[:, ours]
-        )
+        change[1:, ours] = vectors[:, theirs] * np.where(agreement[ours, theirs] < 0, -1, 1) - reference[:, ours]
         moments += [change, change**2]
     return moments
 
@@ -121,9 +117,7 @@ def _bundles(model: Model) -> Array:
     return np.array(products)
 
 
-def _resample_bundles(
-    bundles: Array, power: float, rng: np.random.Generator, most: int
-) -> tuple[Array, Array]:
+def _resample_bundles(bundles: Array, power: float, rng: np.random.Generator, most: int) -> tuple[Array, Array]:
     total = np.tensordot(np.bincount(rng.integers(0, BUNDLES, BUNDLES), minlength=BUNDLES), bundles, 1)
     n, sums = total[0, 0], total[0, 1:]
     covariance = (total[1:, 1:] - np.outer(sums, sums) / n) / (n - 1)

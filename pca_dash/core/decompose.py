@@ -71,9 +71,7 @@ def _by_cholesky(matrix: Array, mean: Array) -> tuple[Array, Array] | None:
     correlation = product / np.outer(size, size)
     try:
         # Succeeds only if the least eigenvalue clears the bar; the greatest is at most the largest row sum.
-        np.linalg.cholesky(
-            correlation - np.eye(p) * (WELL_CONDITIONED * loss * np.abs(correlation).sum(0).max())
-        )
+        np.linalg.cholesky(correlation - np.eye(p) * (WELL_CONDITIONED * loss * np.abs(correlation).sum(0).max()))
         root = np.linalg.cholesky(correlation).T * size
     except np.linalg.LinAlgError:
         return None
@@ -117,9 +115,13 @@ class Decomposition:
         vectors = self._vectors[:, components]
         if self._wide is not None:
             vectors = (vectors.T @ self._wide).T / (self.scale[:, None] * self.singular_values[components])
-        size = np.abs(vectors)
-        largest = np.argmax(size >= size.max(0) * (1 - SIGN_TIE), axis=0)
-        return np.asarray(vectors * np.sign(vectors[largest, np.arange(vectors.shape[1])]))
+        return np.asarray(vectors * np.sign(vectors[largest_entries(vectors), np.arange(vectors.shape[1])]))
+
+
+def largest_entries(vectors: Array) -> Array:
+    """Of each column. The first wins a tie, as between two standardised variables, whatever the rounding."""
+    size = np.abs(vectors)
+    return np.asarray(np.argmax(size >= size.max(0) * (1 - SIGN_TIE), axis=0))
 
 
 def decompose(reduced: Reduced, picked: Array, power: float) -> Decomposition:
@@ -128,9 +130,7 @@ def decompose(reduced: Reduced, picked: Array, power: float) -> Decomposition:
     if not np.all((deviation > 1e-140) & (deviation < 1e140)):
         raise InputError("A variable's values are too large or too small to square. Change its unit.")
     scale = deviation**power
-    root = (
-        reduced.root if np.array_equal(picked, np.arange(reduced.root.shape[1])) else reduced.root[:, picked]
-    )
+    root = reduced.root if np.array_equal(picked, np.arange(reduced.root.shape[1])) else reduced.root[:, picked]
     p = len(picked)
     truncated = min(root.shape) > TRUNCATE_ABOVE
     values, vectors, wide = _spectrum(root, scale, min(n - 1, p), truncated)
@@ -155,9 +155,7 @@ def _spectrum(root: Array, scale: Array, most: int, truncated: bool) -> tuple[Ar
     if truncated:
         from sklearn.utils.extmath import randomized_svd
 
-        _, values, rows = randomized_svd(
-            scaled, TRUNCATED_COMPONENTS, n_oversamples=50, n_iter=12, random_state=0
-        )
+        _, values, rows = randomized_svd(scaled, TRUNCATED_COMPONENTS, n_oversamples=50, n_iter=12, random_state=0)
         return values, rows.T, None
     if is_wide:
         vectors, values, _ = np.linalg.svd(scaled.T, full_matrices=False)

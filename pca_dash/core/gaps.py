@@ -39,9 +39,7 @@ def fill_with_means(matrix: Array) -> tuple[Array, Array]:
     """Fill in place, and give the row and the column of each filled cell."""
     columns, rows = np.nonzero(np.isnan(matrix.T))
     matrix[rows, columns] = 0
-    matrix[rows, columns] = (matrix.sum(0) / (len(matrix) - np.bincount(columns, minlength=matrix.shape[1])))[
-        columns
-    ]
+    matrix[rows, columns] = (matrix.sum(0) / (len(matrix) - np.bincount(columns, minlength=matrix.shape[1])))[columns]
     return rows, columns
 
 
@@ -63,9 +61,7 @@ def fill_by_pca(matrix: Array) -> int:
         scores, loadings, mean = model.refit()
         if n > p:
             spans = zip(bounds[:-1], bounds[1:], loadings, strict=True)
-            fitted = np.concatenate(
-                [scores.take(rows[start:end], axis=0) @ weights for start, end, weights in spans]
-            )
+            fitted = np.concatenate([scores.take(rows[start:end], axis=0) @ weights for start, end, weights in spans])
         else:
             fitted = np.einsum("ij,ij->i", scores[rows], loadings[columns])
         fitted += mean[columns]

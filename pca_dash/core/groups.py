@@ -62,9 +62,7 @@ def ellipses(x: Array, y: Array, codes: Array, kind: EllipseKind) -> list[Ellips
     sizes = np.bincount(codes)
     means = np.array([np.bincount(codes, axis) for axis in (x, y)]) / np.maximum(sizes, 1)
     dx, dy = x - means[0][codes], y - means[1][codes]
-    xx, xy, yy = (
-        np.bincount(codes, product) / np.maximum(sizes - 1, 1) for product in (dx * dx, dx * dy, dy * dy)
-    )
+    xx, xy, yy = (np.bincount(codes, product) / np.maximum(sizes - 1, 1) for product in (dx * dx, dx * dy, dy * dy))
     angles = np.linspace(0, 2 * np.pi, 61)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     found = []

@@ -81,9 +81,7 @@ def elbow(model: Model) -> int:
 def for_threshold(model: Model, threshold: float) -> int | None:
     """None if it takes more components than were computed."""
     reached = np.cumsum(model.shares) >= threshold - 1e-12
-    return (
-        int(reached.argmax()) + 1 if reached.any() else None if model.decomposition.truncated else model.rank
-    )
+    return int(reached.argmax()) + 1 if reached.any() else None if model.decomposition.truncated else model.rank
 
 
 def above_one(model: Model) -> int | None:

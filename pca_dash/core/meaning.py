@@ -38,9 +38,7 @@ def describe(model: Model, component: int) -> Sentence:
             f"PC{component + 1}",
             f"is overall size: it {verb} with every variable, most with {listing(most)}.",
         )
-    return Sentence(
-        f"PC{component + 1}", ", and ".join(f"{verb} with {listing(some)}" for verb, some in sides) + "."
-    )
+    return Sentence(f"PC{component + 1}", ", and ".join(f"{verb} with {listing(some)}" for verb, some in sides) + ".")
 
 
 def best_separations(model: Model, components: tuple[int, ...]) -> list[Sentence]:
@@ -55,9 +53,7 @@ def best_separations(model: Model, components: tuple[int, ...]) -> list[Sentence
     by_group: dict[str, list[str]] = {}
     for component, (_, share, name) in sorted(best.items()):
         by_group.setdefault(name, []).append(f"{share:.0%} of PC{component + 1}")
-    return [
-        Sentence(shorten(name, 28), f"accounts for {listing(parts)}.") for name, parts in by_group.items()
-    ]
+    return [Sentence(shorten(name, 28), f"accounts for {listing(parts)}.") for name, parts in by_group.items()]
 
 
 class Difference(NamedTuple):
@@ -79,9 +75,9 @@ def differences(model: Model, selected: Array, most: int) -> list[Difference]:
     complete, picked = model.prepared.complete, model.prepared.picked
     size, n = int(selected.sum()), len(selected)
     weights = np.where(selected, 1 / size, -1 / (n - size))
-    gaps = (weights @ complete.values - weights.sum() * complete.reduced.mean)[
+    gaps = (weights @ complete.values - weights.sum() * complete.reduced.mean)[picked] / complete.reduced.deviation[
         picked
-    ] / complete.reduced.deviation[picked]
+    ]
     top = np.argsort(-np.abs(gaps), kind="stable")[:most]
     sides = np.stack([selected, ~selected]).astype(float)
     found = []
@@ -90,9 +86,7 @@ def differences(model: Model, selected: Array, most: int) -> list[Difference]:
         known = ~np.isnan(values)
         with np.errstate(invalid="ignore"):
             means = (
-                sides @ values / [size, n - size]
-                if known.all()
-                else sides @ np.nan_to_num(values) / (sides @ known)
+                sides @ values / [size, n - size] if known.all() else sides @ np.nan_to_num(values) / (sides @ known)
             )
         found.append(Difference(name, float(gaps[place]), *means.tolist()))
     return found
@@ -113,6 +107,4 @@ def excesses(model: Model, selected: Array, most: int) -> list[Excess]:
 def typical_values(model: Model, variables: list[str]) -> Array:
     """The 5th, 50th and 95th percentile of each variable in original units; from a sample if rows are many."""
     rows = model.rows[spread(len(model.rows), 20_000)]
-    return np.array(
-        [np.nanquantile(model.dataset.values(name)[rows], [0.05, 0.5, 0.95]) for name in variables]
-    )
+    return np.array([np.nanquantile(model.dataset.values(name)[rows], [0.05, 0.5, 0.95]) for name in variables])

@@ -83,16 +83,12 @@ class Model:
 
     def loadings(self, components: Components) -> Array:
         wanted = tuple(components)
-        vectors = self.remember(
-            ("loadings", wanted), lambda: self.decomposition.loadings(np.array(wanted, int))
-        )
+        vectors = self.remember(("loadings", wanted), lambda: self.decomposition.loadings(np.array(wanted, int)))
         return np.asarray(vectors * self.signs(wanted))
 
     def correlations(self, components: Components) -> Array:
         spread = np.sqrt(self.eigenvalues[list(components)])
-        return np.asarray(
-            np.clip(self.loadings(components) * spread / self.decomposition.deviation[:, None], -1, 1)
-        )
+        return np.asarray(np.clip(self.loadings(components) * spread / self.decomposition.deviation[:, None], -1, 1))
 
     def scores(self, components: Components, rows: Array | slice = slice(None)) -> Array:
         """Of the fitted rows, or some of them."""
@@ -109,12 +105,12 @@ class Model:
         new = [component for component, name in names.items() if not self.knows(name)]
         found = dict(zip(new, self.scores(new).T, strict=True)) if new else {}
         extent = np.sqrt(self.eigenvalues[list(components)])
-        precision = np.float32 if 1e-15 < extent.min() and extent.max() < 1e15 else np.float64
+        precision = np.float32 if extent.min() > 1e-15 and extent.max() < 1e15 else np.float64
 
         def build(component: int) -> Callable[[], Array]:
-            return lambda: (
-                found[component] if component in found else self.scores([component])[:, 0]
-            ).astype(precision)
+            return lambda: (found[component] if component in found else self.scores([component])[:, 0]).astype(
+                precision
+            )
 
         return [self.remember(names[component], build(component)) for component in components]
 
@@ -127,6 +123,4 @@ class Model:
 
     def original(self, rows: Array, variables: Array | slice = slice(None)) -> Array:
         """The variables as they were read, gaps and all, at rows of the table as read."""
-        return self.dataset.numbers[
-            np.ix_(rows, self.prepared.complete.slots[self.prepared.picked[variables]])
-        ]
+        return self.dataset.numbers[np.ix_(rows, self.prepared.complete.slots[self.prepared.picked[variables]])]

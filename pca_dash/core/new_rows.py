@@ -22,11 +22,12 @@ class NewRows:
     def distances(self, model: Model, kept: int) -> outliers.Distances:
         return model.remember((self, kept), lambda: outliers.of_new_rows(model, kept, self.scaled))
 
+    @property
+    def label(self) -> str | None:
+        return next((name for name, column in self.dataset.columns.items() if column.role is Role.LABEL), None)
+
     def names(self, which: Array) -> list[str]:
-        label = next(
-            (name for name, column in self.dataset.columns.items() if column.role is Role.LABEL), None
-        )
-        return self.dataset.row_names(label, self.rows[which])
+        return self.dataset.row_names(self.label, self.rows[which])
 
 
 def place(model: Model, dataset: Dataset) -> NewRows:
@@ -65,8 +66,7 @@ def _scaled(model: Model, values: Array) -> tuple[Array, Array]:
 def _match(model: Model, dataset: Dataset) -> list[str]:
     loose = {" ".join(name.casefold().split()): name for name in dataset.columns}
     found = [
-        name if name in dataset.columns else loose.get(" ".join(name.casefold().split()))
-        for name in model.variables
+        name if name in dataset.columns else loose.get(" ".join(name.casefold().split())) for name in model.variables
     ]
     if missing := [name for name, match in zip(model.variables, found, strict=True) if match is None]:
         raise InputError(

@@ -43,16 +43,12 @@ class Options:
         if isinstance(self.exclude_rows, str):
             object.__setattr__(self, "exclude_rows", Rows.parse(self.exclude_rows))
         if self.missing not in get_args(Missing):
-            raise InputError(
-                f"missing is {self.missing!r}, but must be one of: {', '.join(get_args(Missing))}."
-            )
+            raise InputError(f"missing is {self.missing!r}, but must be one of: {', '.join(get_args(Missing))}.")
         for number in (*self.flip, *([] if self.components is None else [self.components])):
             if not isinstance(number, Integral) or int(number) < 1:
                 raise InputError(f"Components are counted in whole numbers from 1, but got {number!r}.")
         if not 0 < self.threshold <= 1:
-            raise InputError(
-                f"The threshold is {self.threshold!r}, but must be a share above 0 and at most 1."
-            )
+            raise InputError(f"The threshold is {self.threshold!r}, but must be a share above 0 and at most 1.")
 
     @property
     def scaling(self) -> str:
@@ -69,7 +65,5 @@ class Options:
         for option, role in ROLE_OPTIONS.items():
             for name in getattr(self, option):
                 if chosen.setdefault(name, role) != role:
-                    raise InputError(
-                        f"The column {name!r} is given two roles, {chosen[name]} and {role}. Keep one."
-                    )
+                    raise InputError(f"The column {name!r} is given two roles, {chosen[name]} and {role}. Keep one.")
         return chosen

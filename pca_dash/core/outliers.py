@@ -66,11 +66,7 @@ def _of_fitted_rows(model: Model, kept: int) -> Distances:
     if moments is None:
         q[:] = 0
     tails = _tails(n, moments)
-    t2_limits = (
-        (n - 1) ** 2 / n * betainccinv(kept / 2, (n - kept - 1) / 2, tails)
-        if kept < n - 1
-        else tails * np.inf
-    )
+    t2_limits = (n - 1) ** 2 / n * betainccinv(kept / 2, (n - kept - 1) / 2, tails) if kept < n - 1 else tails * np.inf
     return Distances(t2, q, Limits(*t2_limits.tolist()), _q_limits(moments, tails))
 
 
@@ -153,6 +149,4 @@ def variable_parts(model: Model, kept: int, scaled_row: Array) -> tuple[Array, A
     """Each variable's part in a row's T² and in its Q. Both add up to the whole."""
     loadings = model.loadings(range(kept))
     scores = scaled_row @ loadings
-    return scaled_row * (loadings @ (scores / model.eigenvalues[:kept])), (
-        scaled_row - loadings @ scores
-    ) ** 2
+    return scaled_row * (loadings @ (scores / model.eigenvalues[:kept])), (scaled_row - loadings @ scores) ** 2

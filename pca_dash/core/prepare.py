@@ -33,9 +33,7 @@ class Recipe:
         return np.asarray(np.nansum(matrix, axis=1) / (~np.isnan(matrix) @ self.typical_shares))
 
     def of_columns(self, picked: Array) -> "Recipe":
-        return Recipe(
-            *(None if part is None else part[picked] for part in (self.typical_shares, self.log_offsets))
-        )
+        return Recipe(*(None if part is None else part[picked] for part in (self.typical_shares, self.log_offsets)))
 
     def apply(self, matrix: Array) -> Array:
         with np.errstate(all="ignore"):
@@ -103,15 +101,11 @@ def prepare(dataset: Dataset, options: Options) -> Prepared:
 def columns_in_force(dataset: Dataset, options: Options) -> dict[str, Column]:
     columns = dict(dataset.columns)
     if options.label is not None:
-        columns |= {
-            name: c._replace(role=Role.IGNORED) for name, c in columns.items() if c.role is Role.LABEL
-        }
+        columns |= {name: c._replace(role=Role.IGNORED) for name, c in columns.items() if c.role is Role.LABEL}
     for name, role in options.roles().items():
         column = dataset.column(name)
         if role in (Role.VARIABLE, Role.SUPPLEMENTARY) and column.slot < 0:
-            raise InputError(
-                f"The column {name!r} holds {column.kind}, not numbers. Make it a group or a label."
-            )
+            raise InputError(f"The column {name!r} holds {column.kind}, not numbers. Make it a group or a label.")
         columns[name] = column._replace(role=role, reason=CHOSEN)
     return columns
 
@@ -163,9 +157,7 @@ def _check_enough(dataset: Dataset, variables: list[str], rows: int) -> None:
     if rows < LEAST_ROWS:
         left = "has" if rows == dataset.rows else "is left with"
         way = "Add rows." if rows == dataset.rows else "Exclude fewer, or fill the gaps (--missing pca)."
-        raise InputError(
-            f"The table {left} only {count(rows, 'row')}, and PCA needs at least {LEAST_ROWS}. {way}"
-        )
+        raise InputError(f"The table {left} only {count(rows, 'row')}, and PCA needs at least {LEAST_ROWS}. {way}")
     if len(variables) >= 2:
         return
     if len(dataset.columns) == 1:
@@ -174,13 +166,9 @@ def _check_enough(dataset: Dataset, variables: list[str], rows: int) -> None:
     for note in dataset.remarks:
         if "pivot" in note.changes:
             pivot = " ".join(f'"{name}"' for name in note.changes["pivot"])
-            raise LayoutError(
-                f"The table has {found}, and PCA needs 2. It looks long: pivot it (--pivot {pivot})."
-            )
+            raise LayoutError(f"The table has {found}, and PCA needs 2. It looks long: pivot it (--pivot {pivot}).")
     others = [
-        f"{c.name} ({c.reason})"
-        for c in dataset.columns.values()
-        if c.name not in variables and c.role != "variable"
+        f"{c.name} ({c.reason})" for c in dataset.columns.values() if c.name not in variables and c.role != "variable"
     ]
     error = LayoutError if not any(column.slot >= 0 for column in dataset.columns.values()) else InputError
     why = f"Not variables: {listing(others, 4)}." if others else "Keep more variables that vary."
@@ -190,17 +178,13 @@ def _check_enough(dataset: Dataset, variables: list[str], rows: int) -> None:
 def _excluded(dataset: Dataset, options: Options, columns: dict[str, Column]) -> Array:
     excluded = options.exclude_rows.mask(dataset.rows)
     if excluded.sum() < len(options.exclude_rows):
-        raise InputError(
-            f"A row to exclude is past the end of the table, which has {count(dataset.rows, 'row')}."
-        )
+        raise InputError(f"A row to exclude is past the end of the table, which has {count(dataset.rows, 'row')}.")
     if options.exclude:
         labels = dataset.text(next((name for name, c in columns.items() if c.role is Role.LABEL), None))
         named = pc.is_in(labels, pa.array(options.exclude))
         if unknown := sorted(set(options.exclude) - set(labels.filter(named).to_pylist())):
             some = listing(labels[:4].to_pylist(), total=len(labels))
-            raise InputError(
-                f"No row is labelled {listing([repr(name) for name in unknown])}. The labels are {some}."
-            )
+            raise InputError(f"No row is labelled {listing([repr(name) for name in unknown])}. The labels are {some}.")
         excluded |= np.asarray(named)
     return excluded
 
@@ -229,16 +213,12 @@ def _complete(dataset: Dataset, slots: Array, keep: Array, options: Options) -> 
         plan = gaps.plan(missing, options.missing)
         method, sparse = plan.method if plan.filled else "drop", slots[~plan.columns]
         if lost := int((~plan.rows).sum()):
-            why = (
-                f"with gaps in {names(missing.any(0))}" if plan.method == "drop" else "for being mostly empty"
-            )
+            why = f"with gaps in {names(missing.any(0))}" if plan.method == "drop" else "for being mostly empty"
             notes.append(Note(f"Left out {count(lost, 'row')} {why}.", Rank.OMISSION))
         keep_only(plan.rows, plan.columns)
     if options.shares and len(slots):
         if (negative := np.fmin.reduce(values, initial=0) < 0).any():
-            raise InputError(
-                f"Shares of a total need values of zero or more, but {names(negative)} has negatives."
-            )
+            raise InputError(f"Shares of a total need values of zero or more, but {names(negative)} has negatives.")
         totals = np.nansum(values, axis=1)
         if lost := int((totals == 0).sum()):
             notes.append(Note(f"Left out {count(lost, 'row')} with a total of zero.", Rank.OMISSION))
@@ -262,9 +242,7 @@ def _complete(dataset: Dataset, slots: Array, keep: Array, options: Options) -> 
         zeros = f" Half the least positive value was first added to {names(offsets > 0)}, for their zeros."
         notes.append(Note(f"Took natural logarithms.{zeros if (offsets > 0).any() else ''}", Rank.GUESS))
         if (low < 0).any():
-            notes.append(
-                Note(f"No log was taken of {names(low < 0)}, for their negative values.", Rank.WARNING)
-            )
+            notes.append(Note(f"No log was taken of {names(low < 0)}, for their negative values.", Rank.WARNING))
 
     filled = None
     if method != "drop" and (missing := np.isnan(values)).any():
@@ -287,7 +265,4 @@ def _set_aside(columns: dict[str, Column]) -> list[Note]:
             continue
         if column.slot >= 0:
             by_reason.setdefault(column.reason, []).append(column.name)
-    return [
-        Note(f"Not fitted: {listing(names)} ({reason}).", Rank.OMISSION)
-        for reason, names in by_reason.items()
-    ]
+    return [Note(f"Not fitted: {listing(names)} ({reason}).", Rank.OMISSION) for reason, names in by_reason.items()]

@@ -58,9 +58,7 @@ class Rows:
                 return cls(zlib.decompressobj().decompress(packed, MOST_ROWS // 8).rstrip(b"\0"))
             except (ValueError, binascii.Error, zlib.error):
                 raise wrong from None
-        parts = [
-            re.fullmatch(r" *([0-9]{1,9})(?:-([0-9]{1,9}))? *", part) for part in text.split(",") if part
-        ]
+        parts = [re.fullmatch(r" *([0-9]{1,9})(?:-([0-9]{1,9}))? *", part) for part in text.split(",") if part]
         spans = [(int(part[1]), int(part[2] or part[1])) for part in parts if part]
         if len(spans) < len(parts) or not all(1 <= first <= last <= MOST_ROWS for first, last in spans):
             raise wrong

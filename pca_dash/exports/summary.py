@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from pca_dash.core.analysis import Analysis
+from pca_dash.core.new_rows import NewRows
+from pca_dash.exports import prose
 from pca_dash.tables.dataset import Role
 from pca_dash.wording import count, figure, listing, shorten
 
@@ -14,7 +16,7 @@ BAR = 24
 MOST_VARIABLES, MOST_COMPONENTS = 15, 6
 
 
-def as_data(analysis: Analysis) -> dict[str, Any]:
+def as_data(analysis: Analysis, new: NewRows | None = None) -> dict[str, Any]:
     model = analysis.model
     return {
         "rows_read": analysis.dataset.rows,
@@ -24,23 +26,23 @@ def as_data(analysis: Analysis) -> dict[str, Any]:
         "supplementary": model.prepared.named(Role.SUPPLEMENTARY),
         "ignored": model.prepared.named(Role.IGNORED),
         "label": model.label,
-        "notes": analysis.notes,
+        "notes": analysis.notes + [note.text for note in (new.notes if new else ())],
         "eigenvalues": model.eigenvalues.tolist(),
         "explained": model.shares.tolist(),
         "components": analysis.components,
         "suggested_components": analysis.suggested_components,
-        "loadings": dict(
-            zip(model.variables, model.loadings(range(analysis.components)).tolist(), strict=True)
-        ),
+        "loadings": dict(zip(model.variables, model.loadings(range(analysis.components)).tolist(), strict=True)),
+        **({"projected": _projected(analysis, new)} if new else {}),
     }
 
 
-def as_text(analysis: Analysis) -> str:
+def as_text(analysis: Analysis, new: NewRows | None = None) -> str:
     parts = [
         f"{analysis.dataset.name}: {analysis.account}",
         _variance(analysis),
         section("What it shows", analysis.sentences),
         _loadings(analysis),
+        _new_rows(analysis, new) if new else "",
         section("Warnings", analysis.warnings),
         section("How it was read", [note.text for note in analysis.remarks]),
     ]
@@ -64,10 +66,28 @@ def _variance(analysis: Analysis) -> str:
             lines.append(f"  {f'PC{component + 1}':4}{figure(value):>12}{share:>8.1%}{total:>8.1%}  {bar}")
     if model.rank > shown:
         lines.append(f"  and {model.rank - shown:,} more")
-    rules = analysis.suggestions
-    rules[f"{analysis.options.threshold * 100:g}% of the variance"] = rules.pop("threshold")
-    said = listing([f"{number} by {rule}" for rule, number in rules.items() if number is not None])
-    return "\n".join([*lines, "", section(f"Kept {count(kept, 'component')}", [f"Suggested: {said}."])])
+    return "\n".join([*lines, "", section(f"Kept {count(kept, 'component')}", [prose.suggestions(analysis)])])
+
+
+def _new_rows(analysis: Analysis, new: NewRows) -> str:
+    found = new.distances(analysis.model, analysis.components)
+    oddest = found.ranked(5, np.flatnonzero(found.level))
+    named = [f"The oddest: {listing([shorten(name) for name in new.names(oddest)])}."] if len(oddest) else []
+    return section(
+        f"New rows in {new.dataset.name}",
+        [f"{prose.tally(found)}.", *named, *(note.text for note in new.notes)],
+    )
+
+
+def _projected(analysis: Analysis, new: NewRows) -> list[dict[str, Any]]:
+    found = new.distances(analysis.model, analysis.components)
+    columns = {
+        "row": (new.rows + 1).tolist(),
+        "label": new.names(np.arange(len(new.rows))),
+        "scores": (new.scaled @ analysis.loadings.to_numpy()).tolist(),
+        **{name: getattr(found, name).tolist() for name in ("t2", "q", "level")},
+    }
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def _loadings(analysis: Analysis) -> str:

@@ -22,9 +22,7 @@ def scree(analysis: Analysis) -> "go.Figure":
 
 def cumulative(analysis: Analysis) -> "go.Figure":
     """The share of the variance that the first components hold together."""
-    return _plotly(
-        variance.cumulative(analysis.model, analysis.components, analysis.options.threshold, Size())
-    )
+    return _plotly(variance.cumulative(analysis.model, analysis.components, analysis.options.threshold, Size()))
 
 
 def scores(analysis: Analysis, **view: Any) -> "go.Figure":

@@ -30,9 +30,7 @@ class Arrows:
 
     @lazy
     def _labels(self) -> tuple[list[int], Array]:
-        return labels.place(
-            self.tips, [shorten(name, LABEL_LENGTH) for name in self.names], self.viewport, arrows=True
-        )
+        return labels.place(self.tips, [shorten(name, LABEL_LENGTH) for name in self.names], self.viewport, arrows=True)
 
     def traces(self, marked: tuple[str, ...] = ()) -> list[Trace]:
         if not self.names:
@@ -96,9 +94,7 @@ class Arrows:
 def strongest(names: list[str], vectors: Array, most: int, added: tuple[str, ...]) -> Array:
     """The variables asked for by name, and then those with the longest arrows."""
     order = np.argsort(-np.sum(vectors**2, axis=1), kind="stable")[:most].tolist()
-    return np.array(
-        list(dict.fromkeys([*(names.index(name) for name in added if name in names), *order])), int
-    )
+    return np.array(list(dict.fromkeys([*(names.index(name) for name in added if name in names), *order])), int)
 
 
 @dataclass(frozen=True, eq=False)

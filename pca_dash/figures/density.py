@@ -38,9 +38,7 @@ def image(
         counts = counts * 2
         paint(1)
     file = io.BytesIO()
-    Image.fromarray(pixels.reshape(lines + 2, columns + 2, 4)[-2:0:-1, 1:-1]).save(
-        file, "png", compress_level=1
-    )
+    Image.fromarray(pixels.reshape(lines + 2, columns + 2, 4)[-2:0:-1, 1:-1]).save(file, "png", compress_level=1)
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
 
 
@@ -62,9 +60,7 @@ def _rgb(colours: list[str]) -> Array:
     return np.array([list(bytes.fromhex(colour[1:])) for colour in colours], float)
 
 
-def _blend(
-    cells: Array, codes: Array, colouring: Categories | Scale, size: int
-) -> tuple[Array, Array, Array]:
+def _blend(cells: Array, codes: Array, colouring: Categories | Scale, size: int) -> tuple[Array, Array, Array]:
     """The cells that hold rows, their colours, and their numbers of rows."""
     if isinstance(colouring, Categories):
         palette = _rgb(colouring.colours)

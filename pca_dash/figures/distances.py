@@ -27,20 +27,14 @@ def distance_cloud(model: Model, kept: int) -> Cloud:
     found = outliers.of_fitted_rows(model, kept)
     if has_q(found):
         return Cloud(("distances", kept), found.t2, found.q, ("T²", "Q"), (T2_TITLE, Q_TITLE), equal=False)
-    return Cloud(
-        ("distances", kept), found.t2, model.rows + 1.0, ("T²", "row"), (T2_TITLE, "Row number"), equal=False
-    )
+    return Cloud(("distances", kept), found.t2, model.rows + 1.0, ("T²", "row"), (T2_TITLE, "Row number"), equal=False)
 
 
 def new_points(model: Model, kept: int, new: NewRows, found: Distances) -> Array:
-    return np.column_stack(
-        [found.t2, found.q if has_q(outliers.of_fitted_rows(model, kept)) else new.rows + 1.0]
-    )
+    return np.column_stack([found.t2, found.q if has_q(outliers.of_fitted_rows(model, kept)) else new.rows + 1.0])
 
 
-def t2_against_q(
-    marks: Marks, kept: int, size: Size, zoom: Window | None = None, new: NewRows | None = None
-) -> Figure:
+def t2_against_q(marks: Marks, kept: int, size: Size, zoom: Window | None = None, new: NewRows | None = None) -> Figure:
     model = marks.model
     cloud, found = distance_cloud(model, kept), outliers.of_fitted_rows(model, kept)
     judged, others = [(found, "", theme.BRICK)], []
@@ -59,9 +53,7 @@ def t2_against_q(
         )
     viewport = Viewport.around(zoom, size, False, 0) if zoom else Viewport.around(window, size, False)
     layer = scatter.draw_rows(cloud, marks, viewport)
-    named = (
-        layer.rows if marks.view.labels else found.ranked(NAMED_EXTREMES, np.flatnonzero(found.level == 2))
-    )
+    named = layer.rows if marks.view.labels else found.ranked(NAMED_EXTREMES, np.flatnonzero(found.level == 2))
     traces = [trace for limits in judged for trace in _limit_lines(*limits, viewport)]
     traces += [*layer.traces, *others, scatter.row_labels(cloud, marks, viewport, named)]
     return scatter.figure(cloud, marks, viewport, size, traces, layer)
@@ -70,9 +62,7 @@ def t2_against_q(
 def _limit_lines(found: Distances, whose: str, colour: str, viewport: Viewport) -> list[Trace]:
     """Each level's two limits as one corner. They are named in the legend, where names cannot collide."""
     traces = []
-    for level, dash, t2, q in zip(
-        outliers.LEVELS[1:], ("dot", "dash"), found.t2_limits, found.q_limits, strict=True
-    ):
+    for level, dash, t2, q in zip(outliers.LEVELS[1:], ("dot", "dash"), found.t2_limits, found.q_limits, strict=True):
         x, y = min(t2, 2 * viewport.right - viewport.left), min(q, 2 * viewport.top - viewport.bottom)
         corner = [min(viewport.left, 0), x, x], [y, y, min(viewport.bottom, 0)]
         traces.append(theme.line(*corner, colour, dash, 1.2, name=f"{level}{whose}", showlegend=True))

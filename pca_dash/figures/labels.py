@@ -10,7 +10,7 @@ from pca_dash.tables.dataset import Array
 
 HEIGHT = theme.FONT_SIZE + 4
 GAP = 4
-MOST_CROSSINGS = 3
+MOST_CROSSINGS = 2
 _TURNS = np.radians([0, 35, -35, 70, -70, 100, -100, 180])
 
 
@@ -33,9 +33,7 @@ def _advance(character: str) -> float:
     return 1.2 if unicodedata.east_asian_width(character) in "WF" else 0.95
 
 
-def place(
-    anchors: Array, texts: list[str], viewport: Viewport, arrows: bool = False
-) -> tuple[list[int], Array]:
+def place(anchors: Array, texts: list[str], viewport: Viewport, arrows: bool = False) -> tuple[list[int], Array]:
     """Which labels have room, earlier ones first, and their boxes in pixels: centre, and half the size.
 
     Each tries the side that faces away from the origin, and then ever further round its anchor.
@@ -47,9 +45,9 @@ def place(
     sides = np.clip(directions * 1.8, -1, 1)
     halves = np.array([[width(text) / 2, HEIGHT / 2] for text in texts]).reshape(-1, 1, 2)
     centres = points[:, None] + directions * GAP + sides * halves
-    inside = ((centres >= halves) & (centres <= area - halves)).all(2) & (
-        (points >= 0) & (points <= area)
-    ).all(1)[:, None]
+    inside = ((centres >= halves) & (centres <= area - halves)).all(2) & ((points >= 0) & (points <= area)).all(1)[
+        :, None
+    ]
     boxes = np.empty((len(texts), 2, 2))
     cost = np.zeros(inside.shape)
     if arrows:  # a label over another arrow would seem to name that one

@@ -95,9 +95,7 @@ class Marks:
 
     @lazy
     def colour_column(self) -> str:
-        if self.view.colour is not None and (
-            self.view.colour in self.model.dataset.columns or not self.view.colour
-        ):
+        if self.view.colour is not None and (self.view.colour in self.model.dataset.columns or not self.view.colour):
             return self.view.colour
         sized = ((name, len(levels(self.model.dataset, name).names)) for name in self.model.groups[:20])
         return next((name for name, size in sized if size <= CLEAR_COLOURS), "")
@@ -122,9 +120,7 @@ class Marks:
         if not (isinstance(self.colouring, Categories) and self.colouring.column):
             return "none"
         sizes = [rows for rows in self.colouring.counts if rows]
-        return self.view.ellipses or (
-            "rows" if len(sizes) <= CLEAR_ELLIPSES and min(sizes) >= ELLIPSE_ROWS else "none"
-        )
+        return self.view.ellipses or ("rows" if len(sizes) <= CLEAR_ELLIPSES and min(sizes) >= ELLIPSE_ROWS else "none")
 
     @lazy
     def shapes(self) -> Categories | None:
@@ -149,9 +145,7 @@ class Marks:
         """For some fitted rows, lines of plain text: the name, and then what is shown of the row."""
         model, positions = self.model, self.model.rows[rows]
         lines = [[shorten(name, 60)] for name in model.row_names(positions)]
-        for column in dict.fromkeys(
-            [*model.groups[:1], self.colour_column, self.shapes.column if self.shapes else ""]
-        ):
+        for column in dict.fromkeys([*model.groups[:1], self.colour_column, self.shapes.column if self.shapes else ""]):
             if column and column != model.label:
                 title = shorten(column)
                 for said, value in zip(lines, model.dataset.text(column, positions).to_pylist(), strict=True):

@@ -25,8 +25,7 @@ def score_cloud(model: Model, axes: tuple[int, ...], standardised: bool = False)
     x, *others = model.drawn_scores(axes)
     if standardised:
         x, *others = (
-            values / float(np.sqrt(model.eigenvalues[axis]))
-            for values, axis in zip([x, *others], axes, strict=True)
+            values / float(np.sqrt(model.eigenvalues[axis])) for values, axis in zip([x, *others], axes, strict=True)
         )
     key = axes, tuple(model.signs(axes)), standardised
     names, titles = [f"PC{axis + 1}" for axis in axes], [axis_title(model, axis) for axis in axes]
@@ -83,11 +82,7 @@ def _ellipse_traces(cloud: Cloud, marks: Marks, filled: bool) -> list[Trace]:
     for level, outline in found:
         assert isinstance(colouring, Categories)
         colour = colouring.colours[level]
-        fill = (
-            {"fill": "toself", "fillcolor": theme.translucent(colour, 0.07)}
-            if filled and len(found) <= 6
-            else {}
-        )
+        fill = {"fill": "toself", "fillcolor": theme.translucent(colour, 0.07)} if filled and len(found) <= 6 else {}
         traces.append(theme.line(*outline.T.astype(cloud.x.dtype), colour, width=1, **fill))
     return traces
 

@@ -44,17 +44,13 @@ class Layer(NamedTuple):
     rows: Array  # those drawn as points
 
 
-def draw_rows(
-    cloud: Cloud, marks: Marks, viewport: Viewport, faint: bool = False, most: int = MOST_POINTS
-) -> Layer:
+def draw_rows(cloud: Cloud, marks: Marks, viewport: Viewport, faint: bool = False, most: int = MOST_POINTS) -> Layer:
     rows, source = np.arange(min(len(cloud.x), most)), None
     if len(cloud.x) > most:
         key = "rows", cloud.key, marks.colour_column, marks.view.selected, viewport, most
         rows, source = marks.model.remember(key, lambda: _many_rows(cloud, marks, viewport, most))
     size = 4 if source or len(rows) > 1000 else 5.5 if len(rows) > 300 else 7
-    traces = point_traces(
-        {"x": cloud.x, "y": cloud.y}, cloud.names, rows, marks, size - faint, 0.45 if faint else 0.88
-    )
+    traces = point_traces({"x": cloud.x, "y": cloud.y}, cloud.names, rows, marks, size - faint, 0.45 if faint else 0.88)
     if source is None:
         return Layer(traces, [], rows)
     image = {
@@ -99,9 +95,7 @@ def point_traces(
     """A trace for each colour."""
     colouring, filled = marks.colouring, marks.model.prepared.complete.filled
     hover = np.array(marks.hover(rows), object)
-    template = "%{text}<br>" + ", ".join(
-        f"{name} %{{{axis}:.4~g}}" for axis, name in zip(axes, names, strict=True)
-    )
+    template = "%{text}<br>" + ", ".join(f"{name} %{{{axis}:.4~g}}" for axis, name in zip(axes, names, strict=True))
     traces = []
     for name, part, paint in _by_colour(colouring, rows):
         some = rows[part]
@@ -181,9 +175,7 @@ def legend_of(marks: Marks, drawn: Figure) -> Figure:
     legend: dict[str, Any] = {"itemsizing": "constant", "font": {"color": theme.INK}}
     if isinstance(colouring, Scale):
         drawn["layout"]["coloraxis"] = {
-            "colorscale": [
-                [step / (len(theme.VIRIDIS) - 1), colour] for step, colour in enumerate(theme.VIRIDIS)
-            ],
+            "colorscale": [[step / (len(theme.VIRIDIS) - 1), colour] for step, colour in enumerate(theme.VIRIDIS)],
             "cmin": colouring.low,
             "cmax": colouring.high,
             "showscale": False,
@@ -219,14 +211,10 @@ def legend_of(marks: Marks, drawn: Figure) -> Figure:
     return drawn
 
 
-def figure(
-    cloud: Cloud, marks: Marks, viewport: Viewport, size: Size, traces: list[Trace], layer: Layer
-) -> Figure:
+def figure(cloud: Cloud, marks: Marks, viewport: Viewport, size: Size, traces: list[Trace], layer: Layer) -> Figure:
     x = theme.axis(cloud.titles[0], range=[viewport.left, viewport.right])
     y = theme.axis(cloud.titles[1], range=[viewport.bottom, viewport.top])
     if cloud.equal:
         y |= {"scaleanchor": "x", "scaleratio": 1}
     meta = {"rows": True, "density": bool(layer.images)}
-    return legend_of(
-        marks, theme.figure(traces, size, x, y, images=layer.images, dragmode="lasso", meta=meta)
-    )
+    return legend_of(marks, theme.figure(traces, size, x, y, images=layer.images, dragmode="lasso", meta=meta))

@@ -18,7 +18,7 @@ PANEL_GAP = 8  # pixels
 SYMBOLS_3D = dict(
     zip(
         theme.SYMBOLS,
-        "circle square circle-open diamond square-open cross diamond-open x".split(),
+        ["circle", "square", "circle-open", "diamond", "square-open", "cross", "diamond-open", "x"],
         strict=True,
     )
 )
@@ -34,9 +34,7 @@ def in_three_dimensions(marks: Marks, size: Size) -> Figure:
         chosen = np.flatnonzero(marks.selected)
         chosen = chosen if len(chosen) <= scatter.SELECTED_POINTS else rows[marks.selected[rows]]
         parts = [(rows[~marks.selected[rows]], 0.12), (chosen, 1)]
-    traces = [
-        trace for some, opacity in parts for trace in points_in_space(scores, axes, some, marks, opacity)
-    ]
+    traces = [trace for some, opacity in parts for trace in points_in_space(scores, axes, some, marks, opacity)]
     reach = 1.05 * max(float(np.abs(values).max()) for values in scores)
     drawn = space(traces, [planes.axis_title(model, axis) for axis in axes], reach, size)
     drawn["layout"]["meta"] = {"rows": True}
@@ -47,10 +45,8 @@ def points_in_space(
     coordinates: list[Array], axes: tuple[int, ...], rows: Array, marks: Marks, opacity: float
 ) -> list[Trace]:
     names = tuple(f"PC{axis + 1}" for axis in axes)
-    size = 3.5 if len(coordinates[0]) < 1000 else 2
-    traces = scatter.point_traces(
-        dict(zip("xyz", coordinates, strict=True)), names, rows, marks, size, opacity
-    )
+    size = 2.6 if len(coordinates[0]) < 1000 else 1.6
+    traces = scatter.point_traces(dict(zip("xyz", coordinates, strict=True)), names, rows, marks, size, opacity)
     for trace in traces:
         for flat_only in ("selected", "unselected", "selectedpoints"):
             trace.pop(flat_only, None)
@@ -66,7 +62,7 @@ def space(traces: list[Trace], titles: list[str], reach: float, size: Size) -> F
     scene: dict[str, Any] = {
         "aspectmode": "cube",
         "uirevision": "kept",
-        "camera": {"eye": {"x": 1.1, "y": -1.5, "z": 0.7}, "center": {"z": -0.12}},
+        "camera": {"eye": {"x": 1.1, "y": -1.6, "z": 0.7}, "center": {"z": -0.2}},
     }
     for name, title in zip("xyz", titles, strict=True):
         lines = {"gridcolor": theme.GRID, "zerolinecolor": theme.ZERO, "showspikes": False}
@@ -133,6 +129,4 @@ def pairs(marks: Marks, size: Size) -> Figure:
                 },
             )
     layout["meta"] = {"rows": True, "density": bool(layout["images"]), "panels": len(clouds)}
-    return scatter.legend_of(
-        marks, theme.figure(traces, size, layout.pop("xaxis"), layout.pop("yaxis"), **layout)
-    )
+    return scatter.legend_of(marks, theme.figure(traces, size, layout.pop("xaxis"), layout.pop("yaxis"), **layout))

@@ -67,9 +67,7 @@ def _named_axis(names: list[str], size: Size) -> tuple[dict[str, Any], dict[str,
     }
 
 
-def one_component(
-    model: Model, component: int, measure: Measure, size: Size, bounds: Array | None = None
-) -> Figure:
+def one_component(model: Model, component: int, measure: Measure, size: Size, bounds: Array | None = None) -> Figure:
     """`bounds` are the lower and upper ends of an interval for each loading."""
     values, title = measured(model, measure, [component])[:, 0], f"{TITLES[measure]} on PC{component + 1}"
     if (positions := sequence(model)) is not None:
@@ -95,9 +93,7 @@ def one_component(
                 ),
             )
         x = theme.axis("Variable", fixedrange=True, zeroline=False, exponentformat="none")
-        return theme.figure(
-            traces, size, x, theme.axis(title, fixedrange=True), dragmode=False, hovermode="x"
-        )
+        return theme.figure(traces, size, x, theme.axis(title, fixedrange=True), dragmode=False, hovermode="x")
     shown = np.argsort(-np.abs(values), kind="stable")[: bars_shown(model, size)]
     shown = shown[np.argsort(-values[shown], kind="stable")]
     names = [model.variables[place] for place in shown]
@@ -120,9 +116,7 @@ def one_component(
             "width": 2,
         }
     y, margin = _named_axis(names, size)
-    return theme.figure(
-        [bars], size, theme.axis(title, fixedrange=True), y, margin=margin, bargap=0.3, dragmode=False
-    )
+    return theme.figure([bars], size, theme.axis(title, fixedrange=True), y, margin=margin, bargap=0.3, dragmode=False)
 
 
 def heat_map(model: Model, kept: int, measure: Measure, size: Size) -> Figure:
@@ -151,9 +145,7 @@ def heat_map(model: Model, kept: int, measure: Measure, size: Size) -> Figure:
     return theme.figure([cells], size, x, y, margin=margin | {"r": 56}, dragmode=False)
 
 
-def circle_arrows(
-    model: Model, axes: tuple[int, ...], most: int, added: tuple[str, ...], size: Size
-) -> Arrows:
+def circle_arrows(model: Model, axes: tuple[int, ...], most: int, added: tuple[str, ...], size: Size) -> Arrows:
     """The strongest variables, and the supplementary columns."""
     correlations = model.correlations(axes)
     shown = strongest(model.variables, correlations, most, added)
@@ -176,9 +168,7 @@ def circle_arrows(
     )
 
 
-def circle(
-    model: Model, axes: tuple[int, ...], arrows: Arrows, marked: tuple[str, ...], size: Size
-) -> Figure:
+def circle(model: Model, axes: tuple[int, ...], arrows: Arrows, marked: tuple[str, ...], size: Size) -> Figure:
     angles, viewport = np.linspace(0, 2 * np.pi, 91), arrows.viewport
     titles = [*(planes.axis_title(model, axis) for axis in axes), ""]
     x = theme.axis(

@@ -15,9 +15,7 @@ MOST_MARKERS = 40
 
 def _component_axis(title: str, shown: int, size: Size) -> dict[str, Any]:
     room = max((size.width - theme.LEFT - theme.RIGHT) // (9 + 7 * len(str(shown))), 2)
-    step = next(
-        step for power in range(9) for step in np.array([1, 2, 5]) * 10**power if shown / step <= room
-    )
+    step = next(step for power in range(9) for step in np.array([1, 2, 5]) * 10**power if shown / step <= room)
     ticks = sorted({1, *range(step, shown + 1, step)} - ({1} if step == 2 else set()))
     pad = max(0.6, shown / 50)
     return theme.axis(
@@ -31,11 +29,7 @@ def _share_axis(title: str, top: float) -> dict[str, Any]:
 
 def bars_shown(model: Model, kept: int) -> int:
     """With hundreds of components the first few would be slivers, so the long flat tail is cut."""
-    return (
-        model.rank
-        if model.rank <= LEAST_BARS + 10
-        else min(model.rank, max(LEAST_BARS, kept + kept // 4 + 2))
-    )
+    return model.rank if model.rank <= LEAST_BARS + 10 else min(model.rank, max(LEAST_BARS, kept + kept // 4 + 2))
 
 
 def scree(model: Model, kept: int, size: Size, shuffled: bool = True) -> Figure:
@@ -61,9 +55,7 @@ def scree(model: Model, kept: int, size: Size, shuffled: bool = True) -> Figure:
         ]
         top = max(top, above * 1.1)
     title = (
-        "Component"
-        if shown == model.rank and not model.decomposition.truncated
-        else f"Component (the first {shown})"
+        "Component" if shown == model.rank and not model.decomposition.truncated else f"Component (the first {shown})"
     )
     x, y = _component_axis(title, shown, size), _share_axis("Variance", float(top) * 1.05)
     return theme.figure(traces, size, x, y, bargap=0.18 if shown < 100 else 0, dragmode=False, hovermode="x")
@@ -77,9 +69,7 @@ def cumulative(model: Model, kept: int, threshold: float, size: Size) -> Figure:
     curve = theme.line(numbers, totals, theme.FAINT, width=2, mode=mode, hovertemplate=hover, hoverinfo=None)
     sizes = [7 if model.rank <= MOST_MARKERS else 0] * (kept - 1) + [8]
     marker = {"size": sizes, "opacity": 1, "line": {"width": 0}}
-    chosen = theme.line(
-        numbers[:kept], totals[:kept], theme.ACCENT, width=2, mode="lines+markers", marker=marker
-    )
+    chosen = theme.line(numbers[:kept], totals[:kept], theme.ACCENT, width=2, mode="lines+markers", marker=marker)
     x = _component_axis("Components kept", model.rank, size)
     reached = float(totals[kept - 1])
     said = f"{threshold * 100:g}% needs {needed or f'more than {model.rank}'}"
@@ -88,7 +78,7 @@ def cumulative(model: Model, kept: int, threshold: float, size: Size) -> Figure:
     lift = 15 / max(size.height - theme.TOP - theme.BOTTOM, 40)
     side = "left" if kept > 0.75 * model.rank else "right"
     label_y = reached - lift * 0.9 if reached > 0.15 else reached + lift * 1.5
-    if not late and side == "left" or not late and kept > 0.45 * model.rank:
+    if (not late and side == "left") or (not late and kept > 0.45 * model.rank):
         label_y = reached + lift * 0.9
     traces = [
         theme.line(x["range"], [threshold] * 2, theme.BRICK, "dot"),
@@ -101,9 +91,7 @@ def cumulative(model: Model, kept: int, threshold: float, size: Size) -> Figure:
             theme.BRICK,
             "middle right" if late else "middle left",
         ),
-        theme.note(
-            [kept], [label_y], [f" {reached:.1%} "], theme.ACCENT, f"middle {side}", weight=600, size=12
-        ),
+        theme.note([kept], [label_y], [f" {reached:.1%} "], theme.ACCENT, f"middle {side}", weight=600, size=12),
     ]
     y = _share_axis("Variance", 1 + 1.6 * lift)
     return theme.figure(traces, size, x, y, dragmode=False, hovermode="x")

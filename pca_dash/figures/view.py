@@ -28,9 +28,7 @@ class View:
 
     def __post_init__(self) -> None:
         if min(self.x, self.y, self.z) < 1 or not 0 <= self.arrows <= MOST_ARROWS:
-            raise InputError(
-                f"Axes are components counted from 1, and there can be 0 to {MOST_ARROWS} arrows."
-            )
+            raise InputError(f"Axes are components counted from 1, and there can be 0 to {MOST_ARROWS} arrows.")
 
     def check(self, model: Model) -> None:
         """For programs. The page is lenient instead, since a refit can take away what the view names."""

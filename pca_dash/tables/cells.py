@@ -29,9 +29,7 @@ class Spelling:
         self.exceptions: list[int] = []  # columns that use the other mark
         self.notes: list[Note] = []
         text = "\t".join(chain.from_iterable(self.rows))
-        may_be_european = (
-            "," in text or reading.separator == "semicolon" or re.search(r"\.\d{3}\.\d{3}\b", text)
-        )
+        may_be_european = "," in text or reading.separator == "semicolon" or re.search(r"\.\d{3}\.\d{3}\b", text)
         if reading.decimal is None and may_be_european:
             self._weigh(layout, reading)
 
@@ -51,9 +49,7 @@ class Spelling:
             self.mark = "," if (sign == ",") != groups else "."
             other = "." if self.mark == "," else ","
             read_as = doubtful[0].replace(sign, "" if groups else ".")
-            text = (
-                f"“{doubtful[0]}” could be read two ways, and was read as {read_as}. Check the decimal mark."
-            )
+            text = f"“{doubtful[0]}” could be read two ways, and was read as {read_as}. Check the decimal mark."
             self.notes.append(Note(text, Rank.WARNING, "Read it the other way", {"decimal": other}))
         contrary = by_column == (1 if self.mark == "," else -1)
         self.exceptions = np.flatnonzero(contrary & either_way.any(0)).tolist()
@@ -133,9 +129,7 @@ def _matrix(body: Body, places: list[int], parsed: Array) -> Array:
 
     def copy(slot: int) -> None:
         column = matrix[:, slot]
-        chunks = [
-            chunk.to_numpy(zero_copy_only=False) for chunk in piece_chunks(body.numbers.pop(places[slot]))
-        ]
+        chunks = [chunk.to_numpy(zero_copy_only=False) for chunk in piece_chunks(body.numbers.pop(places[slot]))]
         np.concatenate(chunks or [[]], out=column)
         column[np.isinf(column)] = np.nan
 
@@ -154,9 +148,7 @@ def note_words(draft: Draft, in_use: set[str]) -> list[Note]:
     if not found:
         return []
     first = [
-        f"“{text[row].as_py()[:40]}” ({name}, row {row + 1:,})"
-        for name, text, rows in found[:3]
-        for row in rows[:3]
+        f"“{text[row].as_py()[:40]}” ({name}, row {row + 1:,})" for name, text, rows in found[:3] for row in rows[:3]
     ]
     total = sum(len(rows) for _, _, rows in found)
     return [Note(f"Not a number, so read as a gap: {listing(first, 4, total)}.", Rank.OMISSION)]

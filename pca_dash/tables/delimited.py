@@ -103,9 +103,7 @@ class DelimitedText:
         except UnicodeError:
             raise self._undecodable() from None
         except csv.Error as error:
-            raise LayoutError(
-                f"The text cannot be split into rows ({error}). Check its quote marks."
-            ) from None
+            raise LayoutError(f"The text cannot be split into rows ({error}). Check its quote marks.") from None
 
     def _check_quotes(self, row: Row, line: int) -> None:
         """A stray quote mark would swallow the rows after it without a word."""
@@ -163,9 +161,7 @@ class DelimitedText:
                         newlines_in_values=multiline,
                         invalid_row_handler=skip_if_blank,
                     ),
-                    pyarrow.csv.ConvertOptions(
-                        column_types=types, null_values=ARROW_GAPS, decimal_point=mark
-                    ),
+                    pyarrow.csv.ConvertOptions(column_types=types, null_values=ARROW_GAPS, decimal_point=mark),
                 )
         except (pa.ArrowInvalid, UnicodeError):
             return None
@@ -200,14 +196,10 @@ def _detect_encoding(path: Path) -> str:
         sample = file.read(ENCODING_SAMPLE)
     if len(sample) == ENCODING_SAMPLE:
         sample = sample.rpartition(b"\n")[0] or sample  # not in the middle of a character
-    found = charset_normalizer.from_bytes(
-        sample, steps=1, chunk_size=4096, threshold=1, cp_isolation=ENCODINGS
-    )
+    found = charset_normalizer.from_bytes(sample, steps=1, chunk_size=4096, threshold=1, cp_isolation=ENCODINGS)
     if not found:
         raise _binary()
-    return min(
-        found, key=lambda match: match.encoding != "utf_8"
-    ).encoding  # text is not valid UTF-8 by chance
+    return min(found, key=lambda match: match.encoding != "utf_8").encoding  # text is not valid UTF-8 by chance
 
 
 def _checked(encoding: str) -> str:
@@ -215,22 +207,16 @@ def _checked(encoding: str) -> str:
         "".encode(encoding)
         return codecs.lookup(encoding).name.replace("-", "_").removesuffix("_sig")
     except (LookupError, ValueError):
-        raise InputError(
-            f"{encoding!r} is not a known encoding. Try one of: {', '.join(ENCODINGS)}."
-        ) from None
+        raise InputError(f"{encoding!r} is not a known encoding. Try one of: {', '.join(ENCODINGS)}.") from None
 
 
 def _binary() -> InputError:
-    return InputError(
-        "The file is binary, not a table. Use CSV or other delimited text, Excel, ODS or Parquet."
-    )
+    return InputError("The file is binary, not a table. Use CSV or other delimited text, Excel, ODS or Parquet.")
 
 
 def _clipped(line: str) -> str:
     """The first fields of a long line."""
-    if len(line) > DIALECT_LINE_LENGTH and (
-        start := re.match(r'(?:(?:"[^"]*"|[^";\t|,])*[;\t|,]){24}', line)
-    ):
+    if len(line) > DIALECT_LINE_LENGTH and (start := re.match(r'(?:(?:"[^"]*"|[^";\t|,])*[;\t|,]){24}', line)):
         return start[0][:-1]
     return line[: 10 * DIALECT_LINE_LENGTH]
 

@@ -31,14 +31,10 @@ class Draft:
         keep = np.ones(self.rows, bool)
         keep[rows] = False
         last = self.rows - len(rows)
-        self.numbers = (
-            np.asfortranarray(self.numbers[:last]) if keep[:last].all() else take_rows(self.numbers, keep)
-        )
+        self.numbers = np.asfortranarray(self.numbers[:last]) if keep[:last].all() else take_rows(self.numbers, keep)
         self.texts = {name: text.filter(keep) for name, text in self.texts.items()}
         renumbered = np.cumsum(keep) - 1
-        self.words = {
-            name: (text.filter(keep), renumbered[at[keep[at]]]) for name, (text, at) in self.words.items()
-        }
+        self.words = {name: (text.filter(keep), renumbered[at[keep[at]]]) for name, (text, at) in self.words.items()}
 
 
 def take_rows(matrix: Array, keep: Array) -> Array:

@@ -40,9 +40,7 @@ def unpacked(path: Path, settings: Settings, depth: int = 0) -> Iterator[tuple[P
     with tempfile.TemporaryDirectory() as folder:
         inner = Path(folder, "table")
         try:
-            member = (
-                _unzip(path, inner, settings) if start.startswith(b"PK") else _gunzip(path, inner, settings)
-            )
+            member = _unzip(path, inner, settings) if start.startswith(b"PK") else _gunzip(path, inner, settings)
         except InputError:
             raise
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
@@ -70,9 +68,7 @@ def _unzip(path: Path, target: Path, settings: Settings) -> str | None:
             return None
         files = [member for member in archive.infolist() if not member.filename.endswith("/")]
         files = [member for member in files if not Path(member.filename).name.startswith(".")]
-        tables = [
-            member for member in files if not Path(member.filename).name.lower().startswith(PROSE)
-        ] or files
+        tables = [member for member in files if not Path(member.filename).name.lower().startswith(PROSE)] or files
         if len(tables) != 1:
             held = listing([member.filename for member in tables]) or "no files"
             raise InputError(f"The archive holds {held}. Unpack it, and open one table.")

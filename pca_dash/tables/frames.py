@@ -20,11 +20,7 @@ from pca_dash.tables.numbers import Cell
 
 def from_array(array: Any, reading: Reading) -> Dataset:
     try:
-        matrix = (
-            np.ma.filled(array.astype(float), np.nan)
-            if np.ma.isMaskedArray(array)
-            else np.array(array, float)
-        )
+        matrix = np.ma.filled(array.astype(float), np.nan) if np.ma.isMaskedArray(array) else np.array(array, float)
     except (TypeError, ValueError):
         raise InputError("Expected a path, a DataFrame or a 2-D array of numbers.") from None
     if matrix.ndim != 2:
@@ -67,18 +63,14 @@ def read_parquet(path: Path, settings: Settings) -> Draft:
         AttributeError,
     ):  # or its pandas metadata is
         raise InputError("The Parquet file is damaged. Save it again.") from None
-    draft = frame_draft(
-        frame if isinstance(frame.index, pd.RangeIndex) else frame.reset_index(allow_duplicates=True)
-    )
+    draft = frame_draft(frame if isinstance(frame.index, pd.RangeIndex) else frame.reset_index(allow_duplicates=True))
     draft.numbers = np.require(draft.numbers, requirements="FW")
     return draft
 
 
 def frame_draft(frame: pd.DataFrame) -> Draft:
     flat = frame.columns.to_flat_index().tolist()
-    names, notes = distinct_names(
-        [" ".join(map(str, name)) if type(name) is tuple else str(name) for name in flat]
-    )
+    names, notes = distinct_names([" ".join(map(str, name)) if type(name) is tuple else str(name) for name in flat])
     is_numeric = np.array([dtype.kind in "fiu" for dtype in frame.dtypes.tolist()], bool)
     matrix = (frame if is_numeric.all() else frame.iloc[:, is_numeric]).to_numpy(float)
     numeric = np.array(names, object)[is_numeric].tolist()

@@ -30,9 +30,7 @@ class Body:
     def of_columns(cls, columns: list[Arrow]) -> "Body":
         numbers = {place: column for place, column in enumerate(columns) if column.type == pa.float64()}
         places = [place for place in range(len(columns)) if place not in numbers]
-        cells = pa.chunked_array(
-            [chunk for place in places for chunk in piece_chunks(columns[place])], pa.string()
-        )
+        cells = pa.chunked_array([chunk for place in places for chunk in piece_chunks(columns[place])], pa.string())
         return cls(len(columns[0]) if columns else 0, len(columns), numbers, cells, places)
 
     @classmethod
@@ -85,10 +83,6 @@ def head_of(rows: Iterator[Row], settings: Settings) -> tuple[list[Row], bool]:
         head.append(row)
         cells += len(row)
         filled += any(row)
-        if (
-            filled >= HEAD_ROWS
-            or (cells > HEAD_CELLS and filled >= HEAD_MIN_ROWS)
-            or len(head) > 100 * HEAD_ROWS
-        ):
+        if filled >= HEAD_ROWS or (cells > HEAD_CELLS and filled >= HEAD_MIN_ROWS) or len(head) > 100 * HEAD_ROWS:
             return head, False
     return head, True

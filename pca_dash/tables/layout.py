@@ -82,9 +82,7 @@ class _Head:
         spanning = [row for row in range(len(self.rows)) if self.spans_table(row)] or [0]
         if not self.numeric.any():
             return spanning[0] + 1
-        first = next(
-            (row for row in range(spanning[0], len(self.rows)) if self.holds_data(row)), spanning[0] + 1
-        )
+        first = next((row for row in range(spanning[0], len(self.rows)) if self.holds_data(row)), spanning[0] + 1)
         if first < len(self.rows) - 1 and self.numbers_are_names(first, has_header=first > spanning[0]):
             return next((row for row in range(first + 1, len(self.rows)) if self.holds_data(row)), first + 1)
         return first
@@ -96,12 +94,9 @@ class _Head:
         if len(names) < 2 or len(set(names)) < len(names):
             return False
         low, high = np.fmin.reduce(below), np.fmax.reduce(below)
-        with np.errstate(over="ignore"):
-            apart = np.mean((names > high + (high - low)) | (names < low - (high - low))) > 0.5
+        apart = np.mean((names > high + (high - low)) | (names < low - (high - low))) > 0.5
         whole = np.all(names == np.round(names)) and np.mean(below != np.round(below)) > 0.5
-        ordered = (
-            len(names) > 2 and _is_ordered(names) and np.mean([_is_ordered(other) for other in below]) < 0.5
-        )
+        ordered = len(names) > 2 and _is_ordered(names) and np.mean([_is_ordered(other) for other in below]) < 0.5
         counting = len(names) > 2 and np.ptp(np.diff(names)) == 0
         if has_header:
             return bool(counting and apart and whole)
@@ -126,9 +121,7 @@ def find_layout(rows: list[Row], reading: Reading) -> Layout:
     notes = []
     if titles := [rows[place] for place in head.places if place < skip]:
         first = shorten(" ".join(titles[0]), 50)
-        notes.append(
-            Note(f"Skipped {count(len(titles), 'line')} above the table, from “{first}”.", Rank.GUESS)
-        )
+        notes.append(Note(f"Skipped {count(len(titles), 'line')} above the table, from “{first}”.", Rank.GUESS))
     if not headers:
         notes.append(Note("No header row was found, so the columns are numbered.", Rank.GUESS))
         return Layout(skip, 0, start, [""] * head.width, [], [], notes)
@@ -143,9 +136,7 @@ def find_layout(rows: list[Row], reading: Reading) -> Layout:
     )
     headers[main][0] = headers[main][0].removeprefix("# ")
     body = [row for row in rows[start:] if not is_blank(row)]
-    if len(headers[main]) == head.width - 1 and any(
-        row[-1].strip() for row in body if len(row) == head.width
-    ):
+    if len(headers[main]) == head.width - 1 and any(row[-1].strip() for row in body if len(row) == head.width):
         _check_row_names(body, head.places[above.headers[main]])
         headers = [["", *header] for header in headers]  # R leaves the column of row names unnamed
     width = max(head.width, len(headers[main]))
@@ -181,9 +172,7 @@ def _rows_above_data(head: _Head, reading: Reading) -> _Above:
         top = candidates[-1]
         # A blank line or a line of export details ends the header.
         while top - 1 in candidates and head.places[top - 1] == head.places[top] - 1:
-            if len(head.rows[top - 1]) < len(head.rows[top]) - 1 or head.rows[top - 1][0].strip().endswith(
-                ":"
-            ):
+            if len(head.rows[top - 1]) < len(head.rows[top]) - 1 or head.rows[top - 1][0].strip().endswith(":"):
                 break
             top -= 1
         # Rows under the header that hold only a label and gaps are data.

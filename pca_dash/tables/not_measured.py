@@ -22,9 +22,7 @@ def set_aside_totals(draft: Draft) -> None:
             found |= _summary_rows(draft, text)
     last = draft.rows - 1
     if last >= 3 and last not in found and _adds_up(draft.numbers, last, "total"):
-        found[last] = next(
-            filter(None, (text[last].as_py() for text in draft.texts.values())), "the last row"
-        )
+        found[last] = next(filter(None, (text[last].as_py() for text in draft.texts.values())), "the last row")
     if found and len(found) < draft.rows / 2:
         which = listing([f"“{name}”" for name in dict.fromkeys(found.values())])
         text = f"Set aside {count(len(found), 'row')} of totals or other summaries: {which}."
@@ -57,11 +55,7 @@ def _summary_rows(draft: Draft, text: Arrow) -> dict[int, str]:
 def _adds_up(matrix: Array, row: int, sort: str) -> bool:
     """Whether a last row is the sum (or the mean, or another summary) of the rest, in most of its columns."""
     claimed = matrix[row, :50]
-    if (
-        len(matrix) > 1000
-        and sort == "total"
-        and not (np.abs(claimed) >= np.abs(matrix[:50, :50]).max(0)).any()
-    ):
+    if len(matrix) > 1000 and sort == "total" and not (np.abs(claimed) >= np.abs(matrix[:50, :50]).max(0)).any():
         return False
     rest = np.ma.masked_invalid(matrix[:row, :50])
     usable = ~np.isnan(claimed) & (claimed != 0)
@@ -71,9 +65,7 @@ def _adds_up(matrix: Array, row: int, sort: str) -> bool:
         summaries = [rest.sum(0)]
         if sort == "summary":
             summaries = [rest.mean(0), np.ma.median(rest, 0), rest.std(0, ddof=1), rest.min(0), rest.max(0)]
-        agree = [
-            np.isclose(claimed, np.ma.filled(summary, np.nan), rtol=2e-3)[usable] for summary in summaries
-        ]
+        agree = [np.isclose(claimed, np.ma.filled(summary, np.nan), rtol=2e-3)[usable] for summary in summaries]
     return any(np.mean(columns) > 0.6 for columns in agree)
 
 
@@ -105,7 +97,5 @@ def _is_far(code: float, others: Array, times: int) -> bool:
     if code < 0:
         return bool(low >= 0 or low - code > 1.5 * (high - low))
     if code == SURVEY_CODE:
-        return bool(
-            len(others) >= 15 and low >= 0 and 1 < high <= 10 and times > 1 and np.all(others % 1 == 0)
-        )
+        return bool(len(others) >= 15 and low >= 0 and 1 < high <= 10 and times > 1 and np.all(others % 1 == 0))
     return bool(len(others) >= 10 and code - high > 3 * (high - low) and low < high)

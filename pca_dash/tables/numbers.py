@@ -103,9 +103,7 @@ def _parse_spellings(cells: Arrow, mark: Mark) -> tuple[Array, Array]:
         found = _without_marks(_undecorated(cells), mark)
         below = matches(cells, "^[<≤]") & ~np.isnan(found)
         values[rest] = np.where(below, found / 2, found)
-        sorts[rest] = np.select(
-            [matches(cells, GAP), np.isnan(found), below], [Cell.GAP, Cell.WORD, Cell.BELOW_LIMIT]
-        )
+        sorts[rest] = np.select([matches(cells, GAP), np.isnan(found), below], [Cell.GAP, Cell.WORD, Cell.BELOW_LIMIT])
     return values, sorts
 
 
@@ -114,9 +112,7 @@ def _plain_signs(cells: Arrow) -> Arrow:
     cells = pc.replace_substring_regex(cells, r"[−\p{Pd}]", "-")
     if matches(cells, r"[^\P{Nd}0-9]").any():
         digit = re.compile(r"\d")
-        spelled = (
-            digit.sub(lambda found: str(unicodedata.decimal(found[0])), cell) for cell in cells.to_pylist()
-        )
+        spelled = (digit.sub(lambda found: str(unicodedata.decimal(found[0])), cell) for cell in cells.to_pylist())
         cells = pa.array([cell.translate(TYPOGRAPHIC) for cell in spelled], pa.string())
     return cells
 

@@ -4,6 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
 from pca_dash.tables import cells, not_measured
@@ -20,6 +22,7 @@ from pca_dash.tables.workbook import Workbook
 from pca_dash.wording import count
 
 
+@np.errstate(all="ignore")  # judging a file takes differences and sums, which its numbers may overflow
 def read_file(path: Path, reading: Reading, settings: Settings, name: str | None = None) -> Dataset:
     annotations: Annotations = {}
     with unpacked(path, settings) as (table, kind, member):
@@ -39,9 +42,7 @@ def read_file(path: Path, reading: Reading, settings: Settings, name: str | None
 
 
 def _open(table: Path, kind: Format, reading: Reading, settings: Settings) -> Grid:
-    return (
-        Workbook(table, reading, settings) if kind == "workbook" else DelimitedText(table, reading, settings)
-    )
+    return Workbook(table, reading, settings) if kind == "workbook" else DelimitedText(table, reading, settings)
 
 
 def _read_grid(grid: Grid) -> tuple[Draft, Reading, Annotations]:

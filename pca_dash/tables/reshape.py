@@ -32,11 +32,7 @@ def reshape(dataset: Dataset, settings: Settings, annotations: Annotations | Non
     if wanted:
         dataset = _pivot(dataset, wanted, settings, why)
     if reading.transpose or (unasked and annotations):
-        why = (
-            ""
-            if reading.transpose
-            else f"The row {listing(list(annotations or ()))} describes samples in columns. "
-        )
+        why = "" if reading.transpose else f"The row {listing(list(annotations or ()))} describes samples in columns. "
         return _transpose(dataset, annotations or {}, settings, why)
     notes = []
     if annotations:
@@ -47,9 +43,7 @@ def reshape(dataset: Dataset, settings: Settings, annotations: Annotations | Non
     elif unasked and not wanted and _looks_transposed(dataset):
         text = "The columns look like samples, and the rows like variables."
         notes.append(Note(text, Rank.OFFER, "Transpose", {"transpose": True}))
-    return replace(
-        dataset, remarks=(*dataset.remarks, *notes), reading=replace(dataset.reading, transpose=False)
-    )
+    return replace(dataset, remarks=(*dataset.remarks, *notes), reading=replace(dataset.reading, transpose=False))
 
 
 def _with_role(dataset: Dataset, *roles: Role) -> list[Column]:
@@ -71,9 +65,7 @@ def _transpose(dataset: Dataset, annotations: Annotations, settings: Settings, w
     names, notes = distinct_names(["sample", *annotations, *variables])
     texts = [samples, *([said[sample] for sample in samples] for said in annotations.values())]
     text = f"{why}Transposed: {count(len(kept), 'column')} became the rows."
-    if left := [
-        name for name in dataset.columns.keys() - {label, *samples} if dataset.columns[name].reason != "empty"
-    ]:
+    if left := [name for name in dataset.columns.keys() - {label, *samples} if dataset.columns[name].reason != "empty"]:
         text += f" Left out {listing(sorted(left))}, which cannot be rows of numbers."
     draft = Draft(
         names,
@@ -127,21 +119,15 @@ def _pivot(dataset: Dataset, pivot: tuple[str, ...], settings: Settings, why: st
 
     # A column that has one value for each row of the result still describes that row.
     first = np.unique(row_codes, return_index=True)[1]
-    others = [
-        c.name for c in dataset.columns.values() if c.name not in (row, column, value) and c.reason != "empty"
-    ]
+    others = [c.name for c in dataset.columns.values() if c.name not in (row, column, value) and c.reason != "empty"]
     carried = [
-        name
-        for name in others[:50]
-        if np.array_equal(codes := _codes(dataset, name)[0], codes[first][row_codes])
+        name for name in others[:50] if np.array_equal(codes := _codes(dataset, name)[0], codes[first][row_codes])
     ]
     if lost := [name for name in others if name not in carried]:
         notes.append(Note(f"The pivot leaves out {listing(lost)}.", Rank.OMISSION))
     matrix = numbers.reshape(shape, order="F")
     if wanted and not (present := matrix.any(1)).all():
-        never = listing(
-            [labels[place] for place in np.flatnonzero(~present)[:5]], total=int((~present).sum())
-        )
+        never = listing([labels[place] for place in np.flatnonzero(~present)[:5]], total=int((~present).sum()))
         notes.append(Note(f"Left out {never}, whose {value} is never “{wanted}”.", Rank.OMISSION))
         matrix, first = take_rows(matrix, present), first[present]
     names, repeated = distinct_names([row, *carried, *variables])
@@ -161,9 +147,7 @@ def _pivot_values(dataset: Dataset, value: str, wanted: str) -> Array:
     codes, levels = _codes(dataset, value)
     chosen = np.array([level.casefold() == wanted.casefold() for level in levels], bool)
     if not wanted or not chosen.any():
-        raise InputError(
-            f"Say which {value} counts as 1, as {value}=TEXT. Its values are {listing(levels, 8)}."
-        )
+        raise InputError(f"Say which {value} counts as 1, as {value}=TEXT. Its values are {listing(levels, 8)}.")
     return chosen[codes].astype(float)
 
 
@@ -178,18 +162,13 @@ def _as_long_table(dataset: Dataset) -> tuple[str, str, str] | None:
         rows = np.union1d(rows, np.arange(0, dataset.rows, dataset.rows // 1000))
     coded = {column.name: _codes(dataset, column.name, rows) for column in columns}
     sizes = {name: len(levels) for name, (_, levels) in coded.items()}
-    keys = sorted(
-        (name for name in coded if 2 <= sizes[name] <= len(rows) / 1.5), key=lambda name: -sizes[name]
-    )
+    keys = sorted((name for name in coded if 2 <= sizes[name] <= len(rows) / 1.5), key=lambda name: -sizes[name])
     for row, column in combinations(keys, 2):
         pairs = len(np.unique(coded[row][0] * sizes[column] + coded[column][0]))
         if pairs < len(rows) or (dataset.rows <= LONG_SAMPLE and pairs < 0.5 * sizes[row] * sizes[column]):
             continue
         rest = [name for name in measured if name not in (row, column)]
-        if (
-            vocabulary.FEATURE.match(vocabulary.words(row))
-            or vocabulary.words(column) in vocabulary.UNITS_OF_STUDY
-        ):
+        if vocabulary.FEATURE.match(vocabulary.words(row)) or vocabulary.words(column) in vocabulary.UNITS_OF_STUDY:
             row, column = column, row
         if len(rest) == 1:
             return row, column, rest[0]

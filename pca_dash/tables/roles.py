@@ -62,9 +62,7 @@ def _judge_text(name: str, text: Arrow) -> tuple[Kind, Verdict]:
     is_date = len(sample) > 0 and matches(sample[:100], dates.DATE).mean() >= 0.9
     kind: Kind = "date" if is_date else "text"
     levels, filled = len(pc.unique(sample)), len(sample)
-    if len(text) > SAMPLE_ROWS and not (
-        filled > SAMPLE_ROWS / 2 and (levels > 0.99 * filled or 1 < levels < 20)
-    ):
+    if len(text) > SAMPLE_ROWS and not (filled > SAMPLE_ROWS / 2 and (levels > 0.99 * filled or 1 < levels < 20)):
         whole = text.filter(pc.not_equal(text, ""))
         levels, filled = len(pc.unique(whole)), len(whole)
     if not filled:
@@ -143,14 +141,10 @@ class _Numbers:
         if levels == filled and (is_id or may_be_id or vocabulary.CALENDAR.match(said)):
             return Verdict(Role.LABEL, "its name says that it identifies the rows", 1)
         repeats = levels <= GROUP_LEVELS and levels <= filled / 2
-        if (
-            repeats and (is_group or is_id or said in vocabulary.UNITS_OF_STUDY)
-        ) or vocabulary.CALENDAR.match(said):
+        if (repeats and (is_group or is_id or said in vocabulary.UNITS_OF_STUDY)) or vocabulary.CALENDAR.match(said):
             return Verdict(Role.GROUP, "whole numbers, and its name says that they are categories")
         if is_id:
-            return Verdict(
-                Role.LABEL if levels > filled / 2 else Role.IGNORED, "its name says that it is a code"
-            )
+            return Verdict(Role.LABEL if levels > filled / 2 else Role.IGNORED, "its name says that it is a code")
         return None
 
     def _row_numbers(self) -> None:
@@ -166,9 +160,7 @@ class _Numbers:
             elif is_first and name in self.draft.unnamed and self._levels(name)[0] == rows:
                 unlike_the_rest = rows >= 20 and 2 * len(self.whole) < len(self.draft.slots)
                 if has_header or (unlike_the_rest and self._can_spare_one()):
-                    self.verdicts[name] = Verdict(
-                        Role.LABEL, "an unnamed first column of distinct whole numbers"
-                    )
+                    self.verdicts[name] = Verdict(Role.LABEL, "an unnamed first column of distinct whole numbers")
 
     def _coded_groups(self) -> None:
         """Class codes sit at the edge of a table. Where such columns are many, they are survey items."""
@@ -179,20 +171,13 @@ class _Numbers:
         if len(few) > max(1, len(self._open()) / 4):
             return
         inner = [
-            name
-            for name in self.in_use
-            if self.verdicts.get(name, MEASURED).role != Role.LABEL or name in self.kinds
+            name for name in self.in_use if self.verdicts.get(name, MEASURED).role != Role.LABEL or name in self.kinds
         ]
         for name in set(few) & {*inner[:1], *inner[-1:]}:
             found, filled = self._levels(name)
             if found <= min(CODE_LEVELS, filled / 3) and self._can_spare_one():
-                if (
-                    not vocabulary.QUANTITY.search(vocabulary.words(name))
-                    and vocabulary.position(name) is None
-                ):
-                    self.verdicts[name] = Verdict(
-                        Role.GROUP, f"{found} whole-number codes at the edge of the table"
-                    )
+                if not vocabulary.QUANTITY.search(vocabulary.words(name)) and vocabulary.position(name) is None:
+                    self.verdicts[name] = Verdict(Role.GROUP, f"{found} whole-number codes at the edge of the table")
 
     def _coordinates(self) -> None:
         named = [name for name in self._open() if "l" in name or "L" in name or "grad" in name]
@@ -201,9 +186,7 @@ class _Numbers:
             said = [name for name in named[:2000] if pattern.search(vocabulary.words(name))]
             found.append([name for name in said if np.nanmax(np.abs(self.draft.values(name))) <= bound])
         if all(found) and len(self._open()) >= len(found[0] + found[1]) + 2:
-            self.verdicts |= dict.fromkeys(
-                found[0] + found[1], Verdict(Role.SUPPLEMENTARY, "a map coordinate")
-            )
+            self.verdicts |= dict.fromkeys(found[0] + found[1], Verdict(Role.SUPPLEMENTARY, "a map coordinate"))
 
     def _beside_a_run(self) -> None:
         names = self._open()

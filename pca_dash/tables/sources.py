@@ -25,13 +25,9 @@ def as_dataset(source: Source, reading: Reading | None = None) -> Dataset:
         return read_file(Path(source), reading, Settings.from_environment())
     reshaping = Reading(transpose=reading.transpose, pivot=reading.pivot)
     if reading != reshaping:
-        raise InputError(
-            "Of the options for reading, only transpose and pivot apply to a table already in memory."
-        )
+        raise InputError("Of the options for reading, only transpose and pivot apply to a table already in memory.")
     if not isinstance(source, Dataset):
-        source = (
-            from_frame(source, reading) if isinstance(source, pd.DataFrame) else from_array(source, reading)
-        )
+        source = from_frame(source, reading) if isinstance(source, pd.DataFrame) else from_array(source, reading)
     if reading.transpose or reading.pivot:
         return reshape(replace(source, reading=reshaping), Settings.from_environment())
     return source
@@ -49,6 +45,4 @@ def as_more_rows(source: Source, fitted: Dataset, variables: list[str]) -> Datas
     for names in (variables, list(fitted.columns)):
         if matrix.shape[1] == len(names):
             return as_dataset(pd.DataFrame(matrix, columns=names))
-    raise InputError(
-        f"The array has {matrix.shape[1]} columns, but the model has {len(variables)} variables."
-    )
+    raise InputError(f"The array has {matrix.shape[1]} columns, but the model has {len(variables)} variables.")

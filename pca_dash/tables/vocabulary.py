@@ -47,9 +47,7 @@ CALENDAR = re.compile(r"^(year|yr|annee|jahr|ano|month|weekday|day of week)$")
 DATE = re.compile(r"\b(date|datum|fecha|data|dt|day|timestamp|datetime|time)\b")
 LATITUDE = re.compile(r"\b(lat|lati|latitude|latitud|breitengrad)\b")
 LONGITUDE = re.compile(r"\b(lon|long|lng|longitude|longitud|langengrad)\b")
-TOTAL = re.compile(
-    r"\b(total|totals|totale|totaal|sum|summe|somme|suma|gesamt|insgesamt|итого|всего)\b|合计|合計"
-)
+TOTAL = re.compile(r"\b(total|totals|totale|totaal|sum|summe|somme|suma|gesamt|insgesamt|итого|всего)\b|合计|合計")
 NAMES_ROWS = re.compile(
     rf"\b({_UNITS_OF_STUDY}|name|id|label|country|region|state|city|gene|species|year|date|wavelength)\b"
 )
@@ -60,9 +58,7 @@ FEATURE = re.compile(
 SAMPLE = re.compile(r"\b(sample|rep|ctrl|control|treated|patient|subject|wt|ko|srr|err|gsm) ?\d|^s\d+$")
 
 # Matched against a whole cell.
-ANNOTATION = re.compile(
-    r"(sample[ _])?(label|class|group|condition|treatment|batch|type|phenotype|genotype)s?"
-)
+ANNOTATION = re.compile(r"(sample[ _])?(label|class|group|condition|treatment|batch|type|phenotype|genotype)s?")
 SUMMARY = (
     r"(?i)^\W*((grand|sub)[ -]?)?(totals?|totale|totaal|total general|total général|sum|summe|somme|suma|gesamt"
     r"|gesamtergebnis|insgesamt|итого|всего|合计|合計|mean|average|avg|median|moyenne|mittelwert|promedio|sd|std"

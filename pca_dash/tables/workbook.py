@@ -31,9 +31,7 @@ class Workbook:
             sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
             self.sheets = [sheet.name for sheet in sheets]
             if reading.sheet is not None and reading.sheet not in self.sheets:
-                raise InputError(
-                    f"There is no sheet {reading.sheet!r}. Choose from {listing(self.sheets, 20)}."
-                )
+                raise InputError(f"There is no sheet {reading.sheet!r}. Choose from {listing(self.sheets, 20)}.")
             name, sheet = _first_table(book, self.sheets if reading.sheet is None else [reading.sheet])
             settings.check_shape(sheet.height, sheet.width, "The sheet")
             self._rows = sheet.to_python()

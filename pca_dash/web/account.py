@@ -13,21 +13,15 @@ from pca_dash.wording import count, shorten
 
 
 def layout() -> Component:
-    summary = html.Summary(
-        [html.Span(id="account-line"), " · ", html.Span(id="account-link", className="link")]
-    )
-    account = html.Details(
-        [summary, html.Div(id="account-notes", className="popover")], id="account", className="menu"
-    )
+    summary = html.Summary([html.Span(id="account-line"), " · ", html.Span(id="account-link", className="link")])
+    account = html.Details([summary, html.Div(id="account-notes", className="popover")], id="account", className="menu")
     return html.Div([account, html.Div(id="legend")], id="account-bar")
 
 
 def parts(scene: Scene) -> Parts:
     analysis, selected = scene.analysis, scene.marks.selected
     remarks = analysis.remarks
-    notes = [w.note(remark) for remark in remarks] or [
-        html.P("Every row and numeric column was used as it stands.")
-    ]
+    notes = [w.note(remark) for remark in remarks] or [html.P("Every row and numeric column was used as it stands.")]
     chosen: list[object] = []
     if selected is not None:
         chosen = [
@@ -47,13 +41,7 @@ def parts(scene: Scene) -> Parts:
 
 def _legend(scene: Scene) -> list[Component]:
     colouring, shapes = scene.marks.colouring, scene.marks.shapes
-    items = (
-        _scale(colouring)
-        if isinstance(colouring, Scale)
-        else _categories(colouring)
-        if colouring.column
-        else []
-    )
+    items = _scale(colouring) if isinstance(colouring, Scale) else _categories(colouring) if colouring.column else []
     if shapes:
         for name, sign, rows in zip(shapes.names, theme.SYMBOLS.values(), shapes.counts, strict=False):
             items += [html.Span(f"{sign} {shorten(name, 20)}", title=shapes.column)] * bool(rows)
@@ -101,9 +89,7 @@ def _scale(colouring: Scale) -> list[Component]:
 
 
 def unfitted_parts() -> Parts:
-    empty: Parts = {
-        name: {"children": []} for name in ("account-notes", "offers", "selection", "legend", "suggestion")
-    }
+    empty: Parts = {name: {"children": []} for name in ("account-notes", "offers", "selection", "legend", "suggestion")}
     return empty | {
         "account-line": {"children": "Nothing is fitted"},
         "account-link": {"children": "see below"},

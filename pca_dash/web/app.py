@@ -11,9 +11,7 @@ from pca_dash.web.library import Library
 from pca_dash.web.routes import PLOTLY_JS, routes
 
 PACKAGE = Path(__file__).parents[1]
-ASSETS = (
-    PACKAGE / "assets" if (PACKAGE / "assets").is_dir() else PACKAGE.parent / "assets"
-)  # a wheel, or a checkout
+ASSETS = PACKAGE / "assets" if (PACKAGE / "assets").is_dir() else PACKAGE.parent / "assets"  # a wheel, or a checkout
 INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<meta name="color-scheme" content="light dark"><title>{%title%}</title>{%favicon%}{%css%}</head>
@@ -54,9 +52,7 @@ def _inputs(layout: Any) -> list[Input]:
         if isinstance(part, dcc.Checklist | dcc.Dropdown | dcc.Input | dcc.RadioItems | dcc.Slider)
     ]
     searchable = [
-        control
-        for control in controls
-        if isinstance(control, dcc.Dropdown) and getattr(control, "searchable", True)
+        control for control in controls if isinstance(control, dcc.Dropdown) and getattr(control, "searchable", True)
     ]
     return [
         *(Input(control, "value") for control in controls),

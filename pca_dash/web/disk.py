@@ -17,7 +17,7 @@ def private_folder(path: Path) -> Path:
 
 
 def private_file(path: Path) -> BinaryIO:
-    return open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: PTH123
+    return open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600))
 
 
 def sync(path: Path) -> None:

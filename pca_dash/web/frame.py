@@ -3,7 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
-from pca_dash.web import account, sidebar
+from pca_dash.web import account, exporting, sidebar
 from pca_dash.web import widgets as w
 from pca_dash.web.pages import PAGES
 
@@ -20,6 +20,7 @@ def layout(prefix: str) -> Component:
             html.Nav(links),
             html.Span(id="selection", role="status"),
             html.Button("Copy link", id="copy-link"),
+            exporting.menu(),
         ],
         id="top",
     )

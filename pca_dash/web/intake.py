@@ -19,9 +19,7 @@ class Received(NamedTuple):
     problem: InputError | None  # why it cannot be fitted as it stands; the address is then of the Data page
 
 
-def receive(
-    library: Library, blocks: Iterable[bytes], name: str, owner: str, must_fit: bool = True
-) -> Received:
+def receive(library: Library, blocks: Iterable[bytes], name: str, owner: str, must_fit: bool = True) -> Received:
     """Keep the file if it can be fitted, or might be once it is read another way."""
     problem = None
 
@@ -36,9 +34,7 @@ def receive(
             if isinstance(error, LimitError) or not must_fit:
                 raise
             if not isinstance(error, LayoutError):
-                preview(
-                    upload.path, Reading(), library.settings, 1
-                )  # raises if there is not even a grid to show
+                preview(upload.path, Reading(), library.settings, 1)  # raises if there is not even a grid to show
             problem = error
 
     token = library.store.add(blocks, name, owner, check)

@@ -29,9 +29,7 @@ class Library:
         plain = self.lent.get(source) or self._open.get((source,), lambda: load_example(source))
         if not (reading.transpose or reading.pivot):
             return plain
-        return self._open.get(
-            (source, reading), lambda: reshape(replace(plain, reading=reading), self.settings)
-        )
+        return self._open.get((source, reading), lambda: reshape(replace(plain, reading=reading), self.settings))
 
     def read(self, upload: Upload, reading: Reading) -> Dataset:
         return self._open.get(

@@ -33,9 +33,7 @@ def serve_file(file: Path | None, host: str, port: int | None, open_browser: boo
     if file is not None:
         try:
             with file.open("rb") as source:
-                address = intake.receive(
-                    library, iter(lambda: source.read(1 << 20), b""), file.name, owner=""
-                ).address
+                address = intake.receive(library, iter(lambda: source.read(1 << 20), b""), file.name, owner="").address
         except OSError as error:
             raise InputError(f"Cannot open {file.name!r}: {error.strerror}. Check the path.") from None
     server, root = _server(library, host, port)
@@ -70,9 +68,7 @@ def _server(library: Library, host: str, port: int | None, framed: bool = False)
         recv_bytes=1 << 20,
         max_request_body_size=int(library.settings.max_file_mb * MB) * 2 + (10 << 20),
     )
-    name = (
-        "127.0.0.1" if ipaddress.ip_address(address).is_unspecified else f"[{host}]" if ":" in host else host
-    )
+    name = "127.0.0.1" if ipaddress.ip_address(address).is_unspecified else f"[{host}]" if ":" in host else host
     return server, f"http://{name}:{port}/"
 
 

@@ -16,16 +16,11 @@ def read_message(message: Any, owner: str) -> tuple[str, list[Event], Browser, d
     """The address, what was done since, the browser's own state, and the fingerprints of the parts on show."""
     try:
         zooms = {
-            name: (str(zoom["plane"]), _numbers(zoom["window"], 4))
-            for name, zoom in message.get("zooms", {}).items()
+            name: (str(zoom["plane"]), _numbers(zoom["window"], 4)) for name, zoom in message.get("zooms", {}).items()
         }
         browser = Browser(
             {name: _size(*_numbers(size, 2)) for name, size in message.get("sizes", {}).items()},
-            {
-                name: zoom
-                for name, zoom in zooms.items()
-                if zoom[1][0] < zoom[1][1] and zoom[1][2] < zoom[1][3]
-            },
+            {name: zoom for name, zoom in zooms.items() if zoom[1][0] < zoom[1][1] and zoom[1][2] < zoom[1][3]},
             {name: str(text)[:200] for name, text in message.get("searches", {}).items()},
             bool(message.get("dark")),
             bool(message.get("patient")),
@@ -34,9 +29,7 @@ def read_message(message: Any, owner: str) -> tuple[str, list[Event], Browser, d
         events = [_event(event) for event in message.get("events", [])[:MOST_EVENTS]]
         return str(message["address"]), events, browser, dict(message.get("shown", {}))
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
-        raise InputError(
-            "The page sent a request that the server does not understand. Reload the page."
-        ) from None
+        raise InputError("The page sent a request that the server does not understand. Reload the page.") from None
 
 
 def _numbers(values: Any, length: int) -> Any:

@@ -4,13 +4,15 @@ import secrets
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
+from urllib.parse import quote
 
 import orjson
 import plotly
-from flask import Blueprint, Response, request, send_file
+from flask import Blueprint, Response, redirect, request, send_file
+from werkzeug import Response as BaseResponse
 
 from pca_dash.errors import InputError, LayoutError, LimitError
-from pca_dash.web import intake, update
+from pca_dash.web import exporting, intake, update
 from pca_dash.web.library import Library
 from pca_dash.web.messages import read_message
 from pca_dash.web.scene import Event, Scene
@@ -61,6 +63,22 @@ def routes(library: Library, prefix: str) -> Blueprint:
         scene, events, _ = scene_of(posted())
         return reply({"lines": [line for event in events[:1] for line in update.identify(scene, event)]})
 
+    @blueprint.post("/figure/<name>")
+    def figure(name: str) -> Response:
+        return Response(exporting.for_paper(scene_of(posted())[0], name), mimetype="application/json")
+
+    @blueprint.post("/download/<name>")
+    def download(name: str) -> BaseResponse:
+        address = request.form.get("address", "")
+        try:
+            blocks = exporting.results(scene_of({"address": address})[0]).write(name)
+        except InputError:
+            return redirect(
+                f"{prefix}#{quote(address.partition('#')[2], '%&=+,@')}", 303
+            )  # the page says what is wrong
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return Response(filter(None, blocks), headers=headers, mimetype="application/octet-stream")
+
     @blueprint.post("/upload")
     def upload() -> Response:
         owner = request.cookies.get(OWNER_COOKIE) or secrets.token_urlsafe(24)
@@ -70,9 +88,7 @@ def routes(library: Library, prefix: str) -> Blueprint:
             library.settings.check_size(request.content_length or 0)
             received = intake.receive(library, _blocks(), name, owner, must_fit="rows" not in request.args)
         except InputError as error:
-            return reply(
-                {"error": str(error)}, 200 if is_page else 413 if isinstance(error, LimitError) else 400
-            )
+            return reply({"error": str(error)}, 200 if is_page else 413 if isinstance(error, LimitError) else 400)
         answer: dict[str, Any] = {"url": prefix + received.address, "token": received.token}
         if received.problem:
             answer |= {"error": str(received.problem), "fixable": isinstance(received.problem, LayoutError)}

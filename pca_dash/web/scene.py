@@ -63,9 +63,7 @@ Parts: TypeAlias = dict[str, Part]
 
 def fingerprint(value: object) -> str:
     """The same in every worker, unlike `hash`."""
-    return hashlib.blake2b(
-        value if isinstance(value, bytes) else ascii(value).encode(), digest_size=8
-    ).hexdigest()
+    return hashlib.blake2b(value if isinstance(value, bytes) else ascii(value).encode(), digest_size=8).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,4 +156,5 @@ class Page(NamedTuple):
     layout: Callable[[], list[Component]]
     parts: Callable[[Scene], Parts]
     handlers: Mapping[str, Handler]  # by the id of a graph or control, or the name of a button's action
+    figures: Mapping[str, str] = {}  # the titles of the graphs that can be downloaded
     clouds: Mapping[str, Callable[[Scene, int], Any]] = {}  # the rows' coordinates in each graph and panel

@@ -110,19 +110,13 @@ def parts(scene: Scene) -> Parts:
     axes = view.axes(model, 3)
     choices = w.options_of({c + 1: f"PC{c + 1}" for c in sorted({*range(min(model.rank, MOST_AXES)), *axes})})
     others = [
-        name
-        for name, c in columns.items()
-        if c.role is not Role.VARIABLE and c.reason not in ("empty", "constant")
+        name for name, c in columns.items() if c.role is not Role.VARIABLE and c.reason not in ("empty", "constant")
     ]
-    colours = [
-        name for name in others if columns[name].kind != "text" or columns[name].role is not Role.LABEL
-    ]
+    colours = [name for name in others if columns[name].kind != "text" or columns[name].role is not Role.LABEL]
     colours.sort(key=lambda name: columns[name].role is not Role.GROUP)
     none = [{"value": "", "label": "None"}]
     colour, shape = marks.colour_column, marks.shapes.column if marks.shapes else ""
-    left_out = [
-        name for name in scene.state.options.ignore if scene.dataset.columns[name].role is Role.VARIABLE
-    ]
+    left_out = [name for name in scene.state.options.ignore if scene.dataset.columns[name].role is Role.VARIABLE]
     usual = (name for name, column in scene.dataset.columns.items() if column.role is Role.VARIABLE)
     flat = view.layout == "plane" or scene.state.place.page != "explore"
     return {
@@ -132,10 +126,7 @@ def parts(scene: Scene) -> Parts:
         ),
         "leave-out": {"options": w.name_options(scene, "leave-out", usual, left_out), "value": left_out},
         "missing-field": {"hidden": not any(column.gaps for column in columns.values() if column.slot >= 0)},
-        **{
-            name: {"options": choices, "value": axis + 1}
-            for name, axis in zip("xy", (*axes, axes[0]), strict=False)
-        },
+        **{name: {"options": choices, "value": axis + 1} for name, axis in zip("xy", (*axes, axes[0]), strict=False)},
         "z": {"options": choices, "value": axes[-1] + 1} if view.layout == "3d" else {},
         "z-field": {"hidden": view.layout != "3d" or model.rank < 3},
         "colour": {
@@ -155,9 +146,7 @@ def parts(scene: Scene) -> Parts:
 def _suggestion(scene: Scene) -> Props:
     suggested = how_many.shuffled(scene.model).suggested
     said = f"{suggested or 'None'} stand{'s' * (suggested <= 1)} above shuffled data"
-    follow = (
-        [" · ", w.button("follow", {"components": None}, "link")] if scene.state.options.components else []
-    )
+    follow = [" · ", w.button("follow", {"components": None}, "link")] if scene.state.options.components else []
     return {"children": [said, *follow]}
 
 
@@ -176,9 +165,7 @@ def with_roles(scene: Scene, names: list[str], role: Role | None) -> Changes:
 def _leave_out(scene: Scene, event: Event) -> Changes:
     wanted = scene.state.changed({"ignore": event.value or []}).options.ignore
     columns = columns_in_force(scene.dataset, scene.state.options)
-    others = [
-        name for name in scene.state.options.ignore if scene.dataset.columns[name].role is not Role.VARIABLE
-    ]
+    others = [name for name in scene.state.options.ignore if scene.dataset.columns[name].role is not Role.VARIABLE]
     return {
         **with_roles(scene, [name for name in wanted if name in columns], None),
         "ignore": [*others, *wanted],

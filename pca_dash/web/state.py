@@ -64,12 +64,8 @@ class State:
         by_part: dict[str, dict[str, Any]] = {}
         for name, value in changes.items():
             part, kind = _FIELDS[name]
-            by_part.setdefault(part, {})[name] = (
-                DEFAULT.get(name) if value is None else _typed(name, value, kind)
-            )
-        return replace(
-            self, **{part: replace(getattr(self, part), **values) for part, values in by_part.items()}
-        )
+            by_part.setdefault(part, {})[name] = DEFAULT.get(name) if value is None else _typed(name, value, kind)
+        return replace(self, **{part: replace(getattr(self, part), **values) for part, values in by_part.items()})
 
     def after(self, changes: Mapping[str, Any]) -> "State":
         """As `changed`, and without the choices that no longer make sense."""
@@ -115,9 +111,7 @@ class State:
 
 DEFAULT = State()
 _FIELDS: dict[str, tuple[str, Any]] = {
-    option.name: (part.name, option.type)
-    for part in fields(State)
-    for option in fields(getattr(DEFAULT, part.name))
+    option.name: (part.name, option.type) for part in fields(State) for option in fields(getattr(DEFAULT, part.name))
 }
 
 
@@ -146,20 +140,13 @@ def _convert(value: Any, kind: Any) -> Any:
         if isinstance(items, list | tuple):
             return tuple(_convert(item, get_args(kind)[0]) for item in items)
     elif kind is bool:
-        return (
-            bool(value)
-            if isinstance(value, list)
-            else {"0": False, "1": True, False: False, True: True}[value]
-        )
+        return bool(value) if isinstance(value, list) else {"0": False, "1": True, False: False, True: True}[value]
     elif kind is Rows and isinstance(value, Rows | str):
         return value if isinstance(value, Rows) else Rows.parse(value)
     elif kind is str and isinstance(value, str):
         return value.encode().decode()  # refuses a lone surrogate
     elif (
-        kind in (int, float)
-        and math.isfinite(number := float(value))
-        and abs(number) < 1e9
-        and kind(number) == number
+        kind in (int, float) and math.isfinite(number := float(value)) and abs(number) < 1e9 and kind(number) == number
     ):
         return kind(number)
     raise ValueError(value)

@@ -91,11 +91,7 @@ class Store:
         return f"@{target.stem}"
 
     def load_text(self, token: str, name: str) -> str:
-        path = (
-            self.find(token).path.with_name(f"{name[1:]}.json")
-            if re.fullmatch("@[0-9a-f]{32}", name)
-            else None
-        )
+        path = self.find(token).path.with_name(f"{name[1:]}.json") if re.fullmatch("@[0-9a-f]{32}", name) else None
         if path is None or not path.exists():
             raise InputError(
                 "This link names saved choices that are not on this server. Check that it was copied whole."

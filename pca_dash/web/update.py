@@ -116,7 +116,5 @@ def identify(scene: Scene, event: Event) -> list[str]:
     row = picking.nearest(cloud.x, cloud.y, event.at, event.units)
     if row is None:
         return []
-    place = ", ".join(
-        f"{name} {figure(axis[row])}" for name, axis in zip(cloud.names, (cloud.x, cloud.y), strict=True)
-    )
+    place = ", ".join(f"{name} {figure(axis[row])}" for name, axis in zip(cloud.names, (cloud.x, cloud.y), strict=True))
     return [*scene.marks.describe(np.array([row]))[0], place]

@@ -33,9 +33,7 @@ def choice(name: str, label: str, options: Mapping[Any, str] | None = None, **mo
 
 def several(name: str, label: str, placeholder: str) -> Component:
     words: Any = {"select_all": "All shown", "deselect_all": "None"}
-    return field(
-        label, dcc.Dropdown([], [], id=name, multi=True, placeholder=placeholder, maxHeight=320, labels=words)
-    )
+    return field(label, dcc.Dropdown([], [], id=name, multi=True, placeholder=placeholder, maxHeight=320, labels=words))
 
 
 def switch(name: str, label: str) -> Component:
@@ -78,9 +76,7 @@ def button(label: Any, changes: Mapping[str, Any] | None = None, kind: str = "",
 
 def action(label: Any, name: str, value: Any = None, kind: str = "", **more: Any) -> Component:
     """A button whose effect a handler works out."""
-    return html.Button(
-        label, className=kind, **attributes(data_action=name, data_value=json.dumps(value)), **more
-    )
+    return html.Button(label, className=kind, **attributes(data_action=name, data_value=json.dumps(value)), **more)
 
 
 def download(label: Any, file: str, kind: str = "") -> Component:
@@ -93,18 +89,14 @@ def graph(name: str, description: str, clicks: bool = True) -> Component:
     return html.Div(id=name, className="graph", role="figure", **marked)
 
 
-def card(
-    name: str, title: str, *content: Component, hint: str = "", tools: Sequence[Component] = ()
-) -> Component:
+def card(name: str, title: str, *content: Component, hint: str = "", tools: Sequence[Component] = ()) -> Component:
     said = html.Span(hint, id=f"{name}-hint", className="hint")
     head = html.Header([html.H2(title, id=f"{name}-title"), said, *tools])
     return html.Section([head, *content], id=f"{name}-card", className="card")
 
 
 def scroller(name: str, description: str) -> Component:
-    return html.Div(
-        id=name, className="scroller", tabIndex=0, role="group", **attributes(aria_label=description)
-    )
+    return html.Div(id=name, className="scroller", tabIndex=0, role="group", **attributes(aria_label=description))
 
 
 def menu(label: Any, *content: Component, kind: str = "", **more: Any) -> Component:

@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 
 from pca_dash.core import bootstrap, how_many
 from pca_dash.core.varimax import varimax
+from pca_dash.exports.prose import comparison
 from pca_dash.figures import variables
 from pca_dash.figures.arrows import Arrows
 from pca_dash.tables.dataset import Role
@@ -37,6 +38,10 @@ def layout() -> list[Component]:
         w.graph("loadings", "One component's variables", clicks=False),
         w.graph("heat", "Every variable on every kept component"),
     ]
+    pair = html.Div(
+        [w.several("pair", "True r of", "Two variables"), html.B(id="pair-r", role="status")],
+        className="controls",
+    )
     return [
         w.card("variance", "How many to keep", w.scroller("variance", "The variance of each component")),
         w.card(
@@ -53,25 +58,27 @@ def layout() -> list[Component]:
             "circle",
             "Correlation circle",
             w.graph("circle", "Each variable's correlations with two components"),
-            html.Div(
-                [w.several("pair", "True r of", "Two variables"), html.B(id="pair-r", role="status")],
-                className="controls",
-            ),
             hint="Trust angles only between long arrows",
         ),
         w.card(
             "associations",
             "Other columns",
             w.scroller("associations", "Other columns against the components"),
-            hint="η² for a group, r for a number",
+            hint="Variance between groups (η²), or correlation (r)",
         ),
         w.card(
             "trust",
             "On request",
+            pair,
             w.switch("bootstrap", "95% intervals (bootstrap)"),
             html.Div(id="intervals", className="hint"),
             w.switch("varimax", "Simpler axes (varimax rotation)"),
             w.scroller("rotated", "The rotated table"),
+        ),
+        w.card(
+            "differences",
+            "Why do my numbers differ?",
+            w.scroller("differences", "This analysis in other tools"),
         ),
     ]
 
@@ -108,8 +115,7 @@ def parts(scene: Scene) -> Parts:
         ),
         "measure": {"value": measure},
         "measure-hint": {
-            "children": MEANINGS[measure]
-            + f" The bars are the largest {bars} of {len(model.variables):,}." * cut
+            "children": MEANINGS[measure] + f" The bars are the largest {bars} of {len(model.variables):,}." * cut
         },
         "component": {
             "options": w.options_of({number: f"PC{number}" for number in range(1, kept + 1)}),
@@ -127,6 +133,7 @@ def parts(scene: Scene) -> Parts:
         **_pair(scene),
         "associations-card": {"hidden": not has_others},
         "associations": Later(key, lambda: _associations(scene), len(model.rows) < 200_000),
+        "differences": _differences(scene),
         "bootstrap": w.switched(panels.bootstrap),
         "intervals": progress,
         "varimax": w.switched(panels.varimax),
@@ -138,9 +145,7 @@ def parts(scene: Scene) -> Parts:
 
 def _intervals(scene: Scene) -> tuple[Props | Unfinished, bootstrap.Intervals | None]:
     if not scene.state.panels.bootstrap:
-        return {
-            "children": "How much the eigenvalues and loadings would move with another sample of rows."
-        }, None
+        return {"children": "How much the eigenvalues and loadings would move with another sample of rows."}, None
     done = bootstrap.advance(scene.model, scene.kept, working=scene.browser.patient)
     if done < 1:
         return Unfinished(
@@ -171,17 +176,12 @@ def _variance(scene: Scene, intervals: bootstrap.Intervals | None) -> Props:
         if number is not None
     ]
     rows = []
-    for component, (name, (value, share, total, noise)) in enumerate(
-        analysis.variance.head(MOST_ROWS).iterrows()
-    ):
+    for component, (name, (value, share, total, noise)) in enumerate(analysis.variance.head(MOST_ROWS).iterrows()):
         last = figure(noise)
         if intervals:
             last = (
                 "{} to {}".format(
-                    *(
-                        f"{end:.3g}" if end < 1000 else figure(end)
-                        for end in intervals.eigenvalues[:, component]
-                    )
+                    *(f"{end:.3g}" if end < 1000 else figure(end) for end in intervals.eigenvalues[:, component])
                 )
                 if component < intervals.eigenvalues.shape[1]
                 else ""
@@ -189,15 +189,9 @@ def _variance(scene: Scene, intervals: bootstrap.Intervals | None) -> Props:
         cells = [str(name), figure(value), f"{share:.1%}", f"{total:.1%}", last]
         rows.append(html.Tr([html.Td(cell) for cell in cells], className="dropped" * (component >= kept)))
     method = f"Shuffled data (parallel analysis) is the 95th percentile of {shuffled.runs} runs"
-    method += (
-        f" on {shuffled.rows:,} rows, scaled to stand for all."
-        if shuffled.rows < len(scene.model.rows)
-        else "."
-    )
+    method += f" on {shuffled.rows:,} rows, scaled to stand for all." if shuffled.rows < len(scene.model.rows) else "."
     method += f" The export lists all {scene.model.rank:,} components." * (scene.model.rank > MOST_ROWS)
-    table = w.table(
-        ["", "Eigenvalue", "Share", "Total", "95% interval" if intervals else "Shuffled"], rows, "numbers"
-    )
+    table = w.table(["", "Eigenvalue", "Share", "Total", "95% interval" if intervals else "Shuffled"], rows, "numbers")
     return {"children": [html.Div(rules, className="buttons"), table, html.P(method, className="hint")]}
 
 
@@ -242,25 +236,20 @@ def _associations(scene: Scene) -> Props:
     values = table.iloc[:, 1:].to_numpy()
     order = np.argsort(-np.nan_to_num(np.abs(values)).max(1), kind="stable")[:MOST_ROWS]
     names = [f"{shorten(table.index[row], 22)} ({table['measure'].iloc[row]})" for row in order]
-    said = "η² is the share of a component's variance that lies between the groups."
-    return {
-        "children": [_shaded(names, values[order, : 2 * MOST_COLUMNS], "PC"), html.P(said, className="hint")]
-    }
+    return {"children": _shaded(names, values[order, : 2 * MOST_COLUMNS], "PC")}
 
 
 def _rotated(scene: Scene) -> Props:
     model = scene.model
     if not scene.state.panels.varimax:
-        return {
-            "children": html.P(
-                "Turns the kept components so that each rests on few variables.", className="hint"
-            )
-        }
+        return {"children": html.P("Turns the kept components so that each rests on few variables.", className="hint")}
     correlations, shares = varimax(model, scene.kept)
     size = np.abs(correlations)
     shown = np.argsort(-size.max(1), kind="stable")[:MOST_ROWS]
     shown = shown[np.argsort(size[shown].argmax(1), kind="stable")]
-    said = "Correlations with the varimax-rotated axes. These are not principal components, and appear in no other view."
+    said = (
+        "Correlations with the varimax-rotated axes. These are not principal components, and appear in no other view."
+    )
     said += f" The strongest {MOST_ROWS} variables." * (len(size) > MOST_ROWS)
     variance = ["Share of variance", *(f"{share:.0%}" for share in shares[:MOST_COLUMNS])]
     table = _shaded(
@@ -272,11 +261,19 @@ def _rotated(scene: Scene) -> Props:
     return {"children": [html.P(said, className="hint"), table]}
 
 
+def _differences(scene: Scene) -> Props:
+    head, rows, reasons = comparison(scene.model)
+    return {
+        "children": [
+            w.table(head, rows, "numbers"),
+            *(html.P(reason, className="hint") for reason in reasons),
+        ]
+    }
+
+
 def _on_circle(scene: Scene, event: Event) -> Changes:
     name = _arrows(scene).at(event.at) if event.at else None
-    return {
-        "pair": [*(other for other in scene.state.panels.pair if other != name), name][-2:] if name else None
-    }
+    return {"pair": [*(other for other in scene.state.panels.pair if other != name), name][-2:] if name else None}
 
 
 PAGE = Page(
@@ -289,4 +286,5 @@ PAGE = Page(
         "heat": lambda _, event: {"component": round(event.at[0])} if event.at else {},
         "pair": lambda scene, event: {"pair": scene.state.changed({"pair": event.value}).panels.pair[-2:]},
     },
+    {"loadings": "Loadings", "heat": "Heat map", "circle": "Correlation circle"},
 )

@@ -6,6 +6,7 @@ from dash.development.base_component import Component
 
 from pca_dash.core import meaning, outliers
 from pca_dash.core.outliers import LEVELS, Distances
+from pca_dash.exports.prose import tally
 from pca_dash.figures import distances, picking
 from pca_dash.figures.scatter import Cloud
 from pca_dash.web import selecting
@@ -69,13 +70,11 @@ def parts(scene: Scene) -> Parts:
     ]
     key = plane, marks.key, marks.view.labels, zoom, scene.state.panels.new
     return {
-        "distances": Graph(
-            key, lambda: distances.t2_against_q(marks, kept, size, zoom, scene.new_rows), plane
-        ),
+        "distances": Graph(key, lambda: distances.t2_against_q(marks, kept, size, zoom, scene.new_rows), plane),
         "distances-hint": {"children": hint},
         "limits": {"children": _key(scene)},
         "ranked-title": {"children": "Oddest rows" if among is None else "Oddest of the selected"},
-        "ranked-hint": {"children": _tally(found)},
+        "ranked-hint": {"children": tally(found)},
         "ranked": {"children": w.table(["Row", "T²", "Q", "Level"], rows, "numbers")},
         **_oddity(
             scene,
@@ -92,11 +91,6 @@ def _key(scene: Scene) -> list[Component]:
         html.Span("extreme: rare in a clean table of this size", className="dashed"),
     ]
     return [*said, html.Span("limits for new rows", className="dashed grey")] if scene.new_rows else said
-
-
-def _tally(found: Distances) -> str:
-    _, unusual, extreme = np.bincount(found.level, minlength=3).tolist()
-    return f"{extreme:,} extreme, {unusual:,} unusual, of {len(found.level):,}"
 
 
 def _listed(found: Distances, row: int, name: Component, chosen: bool) -> Component:
@@ -141,9 +135,7 @@ def _oddity(scene: Scene, found: Distances, row: int) -> Parts:
     return {
         "oddity-title": {"children": f"{shorten(name, 26)} is {LEVELS[found.level[row]]}"},
         "oddity-hint": {"children": "Click any row to see what sets it apart"},
-        "oddity": {
-            "children": w.table(["Variable", "This row", "Median", "Middle 90%", "Part"], rows, "numbers")
-        },
+        "oddity": {"children": w.table(["Variable", "This row", "Median", "Middle 90%", "Part"], rows, "numbers")},
     }
 
 
@@ -170,7 +162,7 @@ def _new_rows(scene: Scene) -> Parts:
             *map(w.note, new.notes),
             w.table(["Row", "T²", "Q", "Level"], rows, "numbers"),
         ]
-        hint = f"{shorten(new.dataset.name, 24)}: {_tally(found)}"
+        hint = f"{shorten(new.dataset.name, 24)}: {tally(found)}"
     return {
         "new": {"hidden": bool(new)},
         "new-rows-hint": {"children": hint},
@@ -186,4 +178,12 @@ def _on_figure(scene: Scene, event: Event) -> Changes:
     return selecting.in_cloud(scene, event, _cloud(scene))
 
 
-PAGE = Page("outliers", "Outliers", layout, parts, {"distances": _on_figure}, {"distances": _cloud})
+PAGE = Page(
+    "outliers",
+    "Outliers",
+    layout,
+    parts,
+    {"distances": _on_figure},
+    {"distances": "T² against Q"},
+    {"distances": _cloud},
+)

@@ -45,11 +45,7 @@ def _columns(scene: Scene) -> list[Column]:
 
 def _matches(scene: Scene, columns: list[Column]) -> list[int]:
     sought = scene.state.panels.find.strip().casefold()
-    return [
-        place
-        for place, column in enumerate(columns)
-        if sought in column.name.casefold() or sought == column.role
-    ]
+    return [place for place, column in enumerate(columns) if sought in column.name.casefold() or sought == column.role]
 
 
 def parts(scene: Scene) -> Parts:
@@ -110,9 +106,7 @@ def _values(dataset: Dataset, column: Column) -> Component:
     rows = spread(dataset.rows, 5000)
     if column.slot < 0:
         examples = [
-            shorten(text, 14)
-            for text in dict.fromkeys(dataset.text(column.name, rows[:200]).to_pylist())
-            if text
+            shorten(text, 14) for text in dict.fromkeys(dataset.text(column.name, rows[:200]).to_pylist()) if text
         ]
         return html.Td(", ".join(examples[:2]) + ", …" * (len(examples) > 2), className="hint")
     values = dataset.values(column.name)[rows]
@@ -120,20 +114,12 @@ def _values(dataset: Dataset, column: Column) -> Component:
     if not len(values):
         return html.Td()
     low, high = float(values.min()), float(values.max())
-    counts = np.bincount(
-        np.minimum((values / 2 - low / 2) / ((high / 2 - low / 2) or 1) * BINS, BINS - 1).astype(int)
-    )
+    counts = np.bincount(np.minimum((values / 2 - low / 2) / ((high / 2 - low / 2) or 1) * BINS, BINS - 1).astype(int))
     bars = "".join(
-        f"M{4 * bar + 2} 16v-{max(16 * found / counts.max(), 1.5):.1f}"
-        for bar, found in enumerate(counts)
-        if found
+        f"M{4 * bar + 2} 16v-{max(16 * found / counts.max(), 1.5):.1f}" for bar, found in enumerate(counts) if found
     )
     picture = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {4 * BINS} 16"><path d="{bars}" stroke="{theme.NEUTRAL}" stroke-width="3"/></svg>'
-    span = (
-        figure(low)
-        if low == high
-        else f"{'about ' * (len(rows) < dataset.rows)}{figure(low)} to {figure(high)}"
-    )
+    span = figure(low) if low == high else f"{'about ' * (len(rows) < dataset.rows)}{figure(low)} to {figure(high)}"
     return html.Td(
         span,
         className="hint histogram",
@@ -162,9 +148,7 @@ def _give_role(scene: Scene, event: Event) -> Changes:
     if not picked or event.value not in list(Role):
         return {}
     role = Role(event.value)
-    if role in (Role.VARIABLE, Role.SUPPLEMENTARY) and (
-        texts := [column.name for column in picked if column.slot < 0]
-    ):
+    if role in (Role.VARIABLE, Role.SUPPLEMENTARY) and (texts := [column.name for column in picked if column.slot < 0]):
         raise InputError(
             f"Only numbers can be {role}, which rules out {count(len(texts), 'column')}: {listing(texts)}."
         )

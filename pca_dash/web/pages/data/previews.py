@@ -30,9 +30,7 @@ def parts(scene: Scene, dataset: Dataset | None, saved: Preview | None) -> Parts
         shown["saved"] = {"children": _as_saved(saved)}
     if dataset:
         shown["as-read"] = {"children": _as_read(dataset)}
-        shown["as-read-hint"] = {
-            "children": f"{count(dataset.rows, 'row')}, {count(len(dataset.columns), 'column')}"
-        }
+        shown["as-read-hint"] = {"children": f"{count(dataset.rows, 'row')}, {count(len(dataset.columns), 'column')}"}
     return shown
 
 
@@ -42,8 +40,7 @@ def _as_saved(saved: Preview) -> Component:
         return html.Pre("\n".join(lines))
     width = min(max(map(len, saved.rows), default=0), COLUMNS)
     rows = [
-        [number, *(shorten(cell, 24) for cell in row[:width])]
-        for number, row in enumerate(saved.rows[: ROWS + 2], 1)
+        [number, *(shorten(cell, 24) for cell in row[:width])] for number, row in enumerate(saved.rows[: ROWS + 2], 1)
     ]
     return w.table(["Row", *range(1, width + 1)], rows)
 

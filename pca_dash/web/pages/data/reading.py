@@ -72,11 +72,7 @@ def layout() -> Component:
 def parts(scene: Scene, dataset: Dataset | None, saved: Preview | None) -> Parts:
     asked = scene.state.reading
     used = (
-        dataset.reading
-        if dataset
-        else replace(saved.reading, skip=asked.skip, header=asked.header)
-        if saved
-        else asked
+        dataset.reading if dataset else replace(saved.reading, skip=asked.skip, header=asked.header) if saved else asked
     )
     kind = saved.kind if saved else "text" if scene.library.is_upload(scene.state.place.d) else None
     sheets = saved.sheets if saved else []
@@ -106,21 +102,15 @@ def _pivot(scene: Scene, dataset: Dataset | None) -> Parts:
         )
     except InputError:
         return {"pivot-buttons": {"children": []}}
-    offered = applied or next(
-        (note.changes["pivot"] for note in long.remarks if "pivot" in note.changes), ("", "", "")
-    )
+    offered = applied or next((note.changes["pivot"] for note in long.remarks if "pivot" in note.changes), ("", "", ""))
     value, _, text = (offered[2], "", "") if offered[2] in long.columns else offered[2].partition("=")
-    chosen = [
-        scene.state.get(name) or usual for name, usual in zip(PIVOT, (*offered[:2], value), strict=True)
-    ]
+    chosen = [scene.state.get(name) or usual for name, usual in zip(PIVOT, (*offered[:2], value), strict=True)]
     is_text = chosen[2] in long.columns and long.columns[chosen[2]].slot < 0
     texts = levels(long, chosen[2]).names if is_text else []
     text = next((found for found in (panels.pivot_text, text) if found in texts), "")
     pivot = [*chosen[:2], f"{chosen[2]}={text}" if is_text else chosen[2]]
     buttons = [
-        w.button(
-            "Pivot", {"pivot": pivot, "transpose": None}, disabled=not all(chosen) or (is_text and not text)
-        )
+        w.button("Pivot", {"pivot": pivot, "transpose": None}, disabled=not all(chosen) or (is_text and not text))
     ]
     if applied:
         buttons.append(w.button("Undo the pivot", {"pivot": None, "transpose": False}))

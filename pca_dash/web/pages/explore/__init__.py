@@ -30,9 +30,7 @@ def layout() -> list[Component]:
     )
     return [
         w.card("scores", "Scores", w.graph("scores", "The rows on two components"), tools=[layouts]),
-        w.card(
-            "biplot", "Biplot", w.graph("biplot", "The rows, and the variables as arrows"), tools=[arrows]
-        ),
+        w.card("biplot", "Biplot", w.graph("biplot", "The rows, and the variables as arrows"), tools=[arrows]),
         w.card(
             "scree",
             "Scree",
@@ -51,9 +49,7 @@ def layout() -> list[Component]:
 
 def _plane(scene: Scene, graph: str) -> str:
     view = scene.state.view
-    return fingerprint(
-        (scene.fit_key, view.axes(scene.model), view.scaling if graph == "biplot" else _layout(scene))
-    )
+    return fingerprint((scene.fit_key, view.axes(scene.model), view.scaling if graph == "biplot" else _layout(scene)))
 
 
 def _layout(scene: Scene) -> str:
@@ -111,9 +107,7 @@ def _variance(scene: Scene) -> Parts:
     fit = scene.state.place.d, scene.state.reading, model.key
 
     def scree(shuffled: bool) -> Graph:
-        return Graph(
-            (fit, kept, shuffled), lambda: variance.scree(model, kept, scene.size("scree"), shuffled)
-        )
+        return Graph((fit, kept, shuffled), lambda: variance.scree(model, kept, scene.size("scree"), shuffled))
 
     return {
         "scree": Later(None, lambda: scree(True), scene.has_suggestion, meanwhile=scree(False)),
@@ -135,8 +129,7 @@ def _on_biplot(scene: Scene, event: Event) -> Changes:
         # A row right under the pointer wins over a shaft that passes by, but a density has rows everywhere.
         close = (event.units[0] / 4, event.units[1] / 4)
         on_row = (
-            len(biplot.cloud.x) < 500
-            and picking.nearest(biplot.cloud.x, biplot.cloud.y, event.at, close) is not None
+            len(biplot.cloud.x) < 500 and picking.nearest(biplot.cloud.x, biplot.cloud.y, event.at, close) is not None
         )
         if name := biplot.arrows.at(event.at, along_shaft=not on_row):
             return {"colour": None if name == scene.state.view.colour else name}
@@ -163,5 +156,6 @@ PAGE = Page(
         "cumulative": _keep,
         "threshold": _threshold,
     },
+    {"scores": "Scores", "biplot": "Biplot", "scree": "Scree", "cumulative": "Cumulative variance"},
     {"scores": _scores_cloud, "biplot": lambda scene, _: _biplot(scene).cloud},
 )

@@ -1,0 +1,54 @@
+"""The same analysis as other tools would print it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_dash.core.model import Model
+from pca_dash.tables.dataset import Array
+
+
+class Convention(NamedTuple):
+    tool: str
+    eigenvalues: Array
+    loadings: Array  # whatever the tool calls by that name
+    score_factors: Array  # what each of our scores is multiplied by
+    reason: str
+    knows_sign: bool = True
+
+
+def conventions(model: Model, kept: int) -> list[Convention]:
+    n, components = len(model.rows), range(kept)
+    eigenvalues, loadings, ones = model.eigenvalues[:kept], model.loadings(components), np.ones(kept)
+    by_sum = np.where(loadings.sum(0) < 0, -1.0, 1.0)
+    unflipped = model.signs(components)
+    standardised = model.key.power == 1
+    # A standard deviation taken with n is smaller, so the scaled values are larger.
+    scaled_by_n = n / (n - 1) if standardised else 1
+    facto = eigenvalues * scaled_by_n * (n - 1) / n
+    weighted = "correlations" if standardised else "eigenvectors × √λ"
+    return [
+        Convention("PCA Dash", eigenvalues, loadings, ones, "Divides by n − 1; loadings are unit eigenvectors."),
+        Convention("R prcomp", eigenvalues, loadings, ones, "The same, but each sign is left to chance.", False),
+        Convention(
+            "scikit-learn",
+            eigenvalues * scaled_by_n,
+            loadings * unflipped,
+            unflipped * np.sqrt(scaled_by_n),
+            "StandardScaler divides by n, but PCA by n − 1." if standardised else "The same, with svd_solver='full'.",
+        ),
+        Convention(
+            "FactoMineR",
+            facto,
+            loadings * by_sum * np.sqrt(facto),
+            by_sum * np.sqrt(scaled_by_n),
+            f"Divides by n; its variable coordinates are {weighted}, signed to add up above zero.",
+        ),
+        Convention(
+            "SPSS, psych",
+            eigenvalues,
+            loadings * by_sum * np.sqrt(eigenvalues),
+            by_sum / np.sqrt(eigenvalues),
+            f"Unrotated. Their loadings are {weighted}, signed to add up above zero; scores have variance 1.",
+        ),
+    ]

@@ -1,0 +1,108 @@
+"""Every export by name. The Export menu and `--out` both write from here."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_dash.core.analysis import Analysis
+from pca_dash.core.new_rows import NewRows
+from pca_dash.errors import InputError
+from pca_dash.exports import archives, csv_files, prose, tables, workbook
+from pca_dash.exports.report import report
+from pca_dash.exports.scripts import script
+from pca_dash.exports.tables import Table
+from pca_dash.exports.templating import VERSION
+from pca_dash.figures.view import View
+
+ARCHIVE = "pca-results.zip"
+
+
+@dataclass(frozen=True)
+class Results:
+    analysis: Analysis
+    view: View = field(default_factory=View)
+    new: NewRows | None = None
+
+    def names(self) -> list[str]:
+        has = {"projected.csv": self.new is not None, "selected.csv": bool(self.view.selected)}
+        return [name for name in EXPORTS if has.get(name, True)]
+
+    def write(self, name: str) -> Iterable[bytes]:
+        if name == ARCHIVE:
+            return archives.write(((name, self.write(name)) for name in self.names()), huge=True)
+        if name not in self.names():
+            raise InputError(f"There is no export named {name!r}.")
+        return EXPORTS[name].write(self)
+
+
+class Export(NamedTuple):
+    title: str
+    write: Callable[[Results], Iterable[bytes]]
+
+
+def _projected(results: Results) -> Table:
+    assert results.new
+    return tables.projected(results.analysis, results.new)
+
+
+def _selected(results: Results) -> Table:
+    rows = np.flatnonzero(results.view.selected.mask(results.analysis.dataset.rows))
+    return tables.scores(results.analysis, rows, with_variables=True)
+
+
+def _workbook(results: Results) -> Iterator[bytes]:
+    analysis = results.analysis
+    sheets = {
+        make.__name__: make(analysis)
+        for make in (tables.scores, tables.loadings, tables.variance, tables.reconstruction)
+    }
+    sheets |= {"projected": _projected(results)} if results.new else {}
+    about = [
+        f"PCA of {analysis.dataset.name}: {analysis.account}",
+        prose.methods(analysis, VERSION),
+        *analysis.notes,
+    ]
+    return workbook.write(sheets, about)
+
+
+def _csv(title: str, make: Callable[[Analysis], Table]) -> Export:
+    return Export(title, lambda results: csv_files.write(make(results.analysis)))
+
+
+EXPORTS = {
+    "report.html": Export("Report", lambda results: [report(results.analysis, results.view, results.new)]),
+    "results.xlsx": Export("Excel workbook", _workbook),
+    "scores.csv": _csv("Scores", tables.scores),
+    "loadings.csv": _csv("Loadings", tables.loadings),
+    "variance.csv": _csv("Variance", tables.variance),
+    "reconstruction.csv": _csv("Reconstruction", tables.reconstruction),
+    "data.csv": _csv("Cleaned data", tables.cleaned),
+    "reproduce.py": Export("Python script", lambda results: [script("reproduce.py", results.analysis)]),
+    "reproduce.R": Export("R script", lambda results: [script("reproduce.R", results.analysis)]),
+    "projected.csv": Export("New rows", lambda results: csv_files.write(_projected(results))),
+    "selected.csv": Export("Selected rows", lambda results: csv_files.write(_selected(results))),
+}
+
+
+def write_folder(results: Results, folder: Path, inputs: list[Path], progress: Callable[[str], None]) -> None:
+    """Each file appears whole or not at all. Nothing is written if one would replace an input."""
+    for target in (folder / name for name in results.names()):
+        if target.exists() and any(target.samefile(source) for source in inputs):
+            raise InputError(f"Writing {target} would overwrite the input. Choose another folder for --out.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in results.names():
+            progress(f"Writing {name}")
+            partial = folder / f".{name}.{os.getpid()}.partial"
+            try:
+                with partial.open("wb") as file:
+                    file.writelines(results.write(name))
+                partial.replace(folder / name)
+            finally:
+                partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder for --out.") from None

@@ -1,0 +1,77 @@
+"""An analysis in words, for the report, the workbook, the terminal and the page."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_dash.core import how_many
+from pca_dash.core.analysis import Analysis
+from pca_dash.core.conventions import conventions
+from pca_dash.core.model import Model
+from pca_dash.core.outliers import Distances
+from pca_dash.wording import count, listing, shorten
+
+SCALINGS = {
+    1: "centred and divided by its standard deviation",
+    0.5: "centred and divided by the square root of its standard deviation (Pareto scaling)",
+    0: "centred, but not scaled",
+}
+
+
+def methods(analysis: Analysis, version: str) -> str:
+    model, options, kept = analysis.model, analysis.options, analysis.components
+    shuffled = how_many.shuffled(model)
+    sampled = f" of {shuffled.rows:,} sampled rows" * (shuffled.rows < len(model.rows))
+    chosen = "by the analyst's choice" if options.components else "following parallel analysis, with a minimum of two"
+    flipped = listing([f"PC{number}" for number in sorted(set(options.flip))], 50)
+    gaps = f"Gaps were handled by the method “{options.missing}”." if model.prepared.complete.notes else ""
+    sentences = [
+        f"Principal component analysis was done with PCA Dash {version}, by singular value decomposition of "
+        f"{count(len(model.rows), 'row')} (of {analysis.dataset.rows:,} read) and {count(len(model.variables), 'variable')}.",
+        gaps if any(column.gaps for column in model.prepared.columns.values() if column.slot >= 0) else "",
+        *(note.text for note in reversed(analysis.remarks)),
+        f"Each variable was {SCALINGS[options.power]}; variances use n − 1.",
+        f"{count(kept, 'component')}, holding {model.shares[:kept].sum():.1%} of the total variance, "
+        f"{'was' if kept == 1 else 'were'} kept {chosen}.",
+        f"Parallel analysis (the 95th percentile of {shuffled.runs} seeded shuffles{sampled}) suggested {shuffled.suggested}.",
+        "Loadings are unit eigenvectors, each signed so that its largest entry is positive"
+        + (f", after which {flipped} changed sign." if flipped else "."),
+        "Outliers were judged by Hotelling's T² against Beta limits and by the squared residual Q against "
+        "three-moment χ² limits: unusual at 95%, and extreme after a Šidák correction for the number of rows.",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def suggestions(analysis: Analysis) -> str:
+    rules = analysis.suggestions
+    rules[f"{analysis.options.threshold * 100:g}% of the variance"] = rules.pop("threshold")
+    return f"Suggested: {listing([f'{number} by {rule}' for rule, number in rules.items() if number is not None])}."
+
+
+def tally(found: Distances) -> str:
+    _, unusual, extreme = np.bincount(found.level, minlength=3).tolist()
+    return f"{extreme:,} extreme and {unusual:,} unusual, of {count(len(found.level), 'row')}"
+
+
+class Comparison(NamedTuple):
+    head: list[str]
+    rows: list[list[str]]
+    reasons: list[str]
+
+
+def comparison(model: Model) -> Comparison:
+    """PC1's eigenvalue, its largest loading and the first row's score, as each tool prints them."""
+    tools = conventions(model, 1)
+    variable, score = int(np.abs(tools[0].loadings).argmax()), model.scores([0], slice(1))[0, 0]
+    rows = []
+    for tool in tools:
+        signed = tool.loadings[variable, 0], score * tool.score_factors[0]
+        said = [f"{value:.4g}" if tool.knows_sign else f"±{abs(value):.4g}" for value in signed]
+        rows.append([tool.tool, f"{tool.eigenvalues[0]:.5g}", *said])
+    names = shorten(model.variables[variable], 24), shorten(model.row_names(model.rows[:1])[0], 24)
+    reasons = [f"The loading is that of {names[0]}, and the score that of {names[1]}."]
+    return Comparison(
+        ["PC1 in", "Eigenvalue", "Loading", "Score"],
+        rows,
+        reasons + [f"{tool.tool}: {tool.reason}" for tool in tools],
+    )

@@ -1,0 +1,95 @@
+"""The whole analysis as one HTML file that works offline."""
+
+from dataclasses import replace
+
+import numpy as np
+import plotly.offline
+
+from pca_dash.core import meaning
+from pca_dash.core.analysis import Analysis
+from pca_dash.core.cautions import cautions
+from pca_dash.core.new_rows import NewRows
+from pca_dash.core.outliers import LEVELS
+from pca_dash.exports import prose
+from pca_dash.exports.templating import VERSION, render
+from pca_dash.figures import distances, planes, scatter, theme, variance
+from pca_dash.figures.arrows import Biplot
+from pca_dash.figures.marks import Marks
+from pca_dash.figures.theme import Size
+from pca_dash.figures.view import View
+from pca_dash.wording import figure, shorten
+
+MOST_ROWS, MOST_COLUMNS, MOST_OUTLIERS = 30, 8, 10
+LARGE, SMALL = Size(640, 460), Size(400, 260)
+
+
+def report(analysis: Analysis, view: View, new: NewRows | None) -> bytes:
+    model, kept, found = analysis.model, analysis.components, analysis.distances
+    axes, marks = view.axes(model), Marks(model, replace(view, layout="plane"))
+    described = tuple(sorted({*axes, *range(min(kept, MOST_COLUMNS))}))
+    meanings = [
+        *(meaning.describe(model, axis) for axis in described),
+        *meaning.best_separations(model, described),
+    ]
+    loadings = analysis.loadings.to_numpy()[:, :MOST_COLUMNS]
+    largest = np.sort(np.argsort(-np.abs(loadings).max(1), kind="stable")[:MOST_ROWS])
+    oddest = found.ranked(MOST_OUTLIERS)
+    shares = analysis.variance.head(min(max(kept + 2, 6), MOST_ROWS))
+    drawing = "Shading shows the density of all rows; points are the extreme ones. " * (
+        len(model.rows) > scatter.MOST_POINTS
+    )
+    drawing += {
+        "none": "",
+        "rows": "Ellipses show where 95% of a group's rows fall.",
+        "mean": "Ellipses show where a group's mean lies (95%).",
+    }[marks.ellipses]
+    return render(
+        "report.html",
+        name=analysis.dataset.name,
+        account=analysis.account,
+        warnings=[note.text for note in cautions(model, axes)],
+        meanings=list(map(str, meanings)),
+        drawing=drawing,
+        suggestions=prose.suggestions(analysis),
+        variance=(
+            ["Component", "Eigenvalue", "Share", "Total", "Shuffled"],
+            [
+                [name, figure(value), f"{share:.1%}", f"{total:.1%}", figure(noise)]
+                for name, value, share, total, noise in shares.itertuples()
+            ],
+        ),
+        loadings_title="Loadings" + f" of the strongest {MOST_ROWS} variables" * (len(loadings) > MOST_ROWS),
+        loadings=(
+            ["Variable", *analysis.loadings.columns[:MOST_COLUMNS]],
+            [[shorten(model.variables[row], 50), *(f"{value:z.3f}" for value in loadings[row])] for row in largest],
+        ),
+        tally=f"With the kept components: {prose.tally(found)}.",
+        oddest=(
+            ["Oddest rows", "T²", "Q", "Level"],
+            [
+                [shorten(name, 50), figure(found.t2[row]), figure(found.q[row]), LEVELS[found.level[row]]]
+                for row, name in zip(oddest, model.row_names(model.rows[oddest]), strict=True)
+            ],
+        ),
+        remarks=[note.text for note in (*analysis.remarks, *(new.notes if new else ()))],
+        methods=prose.methods(analysis, VERSION),
+        comparison=prose.comparison(model),
+        figures=_figures(analysis, marks, new),
+        config=theme.CONFIG | {"modeBarButtonsToRemove": ["select2d", "lasso2d"]},
+        plotly_js=plotly.offline.get_plotlyjs(),
+    )
+
+
+def _figures(analysis: Analysis, marks: Marks, new: NewRows | None) -> str:
+    model, kept = analysis.model, analysis.components
+    figures = {
+        "scores": planes.scores(marks, LARGE, new=new),
+        "biplot": Biplot.of(marks, LARGE).figure(),
+        "scree": variance.scree(model, kept, SMALL),
+        "cumulative": variance.cumulative(model, kept, analysis.options.threshold, SMALL),
+        "distances": distances.t2_against_q(marks, kept, LARGE, new=new),
+    }
+    for drawn in figures.values():
+        drawn["layout"]["dragmode"] = "zoom"
+    text = theme.to_json({name: theme.standalone(drawn) for name, drawn in figures.items()}).decode()
+    return text.replace("<", "\\u003c")  # nothing in it can then end the script

@@ -1,0 +1,116 @@
+"""The result tables, a block of rows at a time, so that none has to be in memory whole."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from pca_dash.core.analysis import Analysis, component_names
+from pca_dash.core.decompose import blocks
+from pca_dash.core.new_rows import NewRows
+from pca_dash.core.outliers import LEVELS
+from pca_dash.tables.dataset import Array, Arrow
+from pca_dash.tables.layout import distinct_names
+
+Block = tuple[list[Arrow], Array]  # the leading columns, each of text or whole numbers; and the numbers after them
+STATUSES = pa.array(["fitted", "fitted, gaps filled", "excluded", "left out"])
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    rows: int
+    block: Callable[[Array], Block]
+
+    def __iter__(self) -> Iterator[Block]:
+        for part in blocks(self.rows, len(self.header), least=8):
+            yield self.block(np.arange(*part.indices(self.rows)))
+
+
+def _header(*parts: list[str], fixed: int = -1) -> list[str]:
+    """Where two names clash, the part numbered `fixed` keeps its own."""
+    order = sorted(range(len(parts)), key=lambda part: part != fixed % len(parts))
+    names = iter(distinct_names([name for part in order for name in parts[part]])[0])
+    renamed = {part: [next(names) for _ in parts[part]] for part in order}
+    return [name for part in range(len(parts)) for name in renamed[part]]
+
+
+def scores(analysis: Analysis, positions: Array | None = None, with_variables: bool = False) -> Table:
+    """Every row as read, or those at `positions`."""
+    model, dataset, found, kept = analysis.model, analysis.dataset, analysis.distances, analysis.components
+    described = [*filter(None, [model.label]), *model.groups]
+    fitted_at = np.full(dataset.rows, -1)
+    fitted_at[model.rows] = np.arange(len(model.rows))
+    status = np.where(model.prepared.excluded, 2, 3).astype(np.int8)
+    status[model.rows] = 0 if model.prepared.complete.filled is None else model.prepared.complete.filled
+
+    def block(rows: Array) -> Block:
+        rows = rows if positions is None else positions[rows]
+        is_fitted = fitted_at[rows] >= 0
+        fitted = fitted_at[rows][is_fitted]
+        numbers, level = np.full((len(rows), kept + 2), np.nan), np.full(len(rows), len(LEVELS))
+        numbers[is_fitted] = np.column_stack([model.scores(range(kept), fitted), found.t2[fitted], found.q[fitted]])
+        level[is_fitted] = found.level[fitted]
+        texts = [dataset.text(name, rows) for name in described]
+        leading = [
+            pa.array(rows + 1),
+            *texts,
+            STATUSES.take(status[rows]),
+            pa.array([*LEVELS, ""]).take(level),
+        ]
+        return leading, np.column_stack([numbers, model.original(rows)]) if with_variables else numbers
+
+    ours = ["status", "level", *component_names(kept), "t2", "q"]
+    header = _header(["row"], described, ours, model.variables * with_variables, fixed=2)
+    return Table(header, dataset.rows if positions is None else len(positions), block)
+
+
+def loadings(analysis: Analysis) -> Table:
+    names, values = pa.array(analysis.model.variables), analysis.loadings.to_numpy()
+    return Table(["variable", *analysis.loadings.columns], len(names), lambda rows: ([names.take(rows)], values[rows]))
+
+
+def variance(analysis: Analysis) -> Table:
+    table = analysis.variance
+    names, values = pa.array(list(table.index)), table.to_numpy()
+    kept = pa.array(np.where(np.arange(len(table)) < analysis.components, "yes", "no"))
+    return Table(
+        ["component", "kept", *table.columns],
+        len(table),
+        lambda rows: ([names.take(rows), kept.take(rows)], values[rows]),
+    )
+
+
+def _of_fitted_rows(analysis: Analysis, values: Callable[[Array], Array]) -> Table:
+    model = analysis.model
+
+    def block(rows: Array) -> Block:
+        positions = model.rows[rows]
+        return [analysis.dataset.text(model.label, positions) if model.label else pa.array(positions + 1)], values(rows)
+
+    return Table(_header([model.label or "row"], model.variables), len(model.rows), block)
+
+
+def reconstruction(analysis: Analysis) -> Table:
+    return _of_fitted_rows(analysis, analysis.rebuilt)
+
+
+def cleaned(analysis: Analysis) -> Table:
+    """The matrix that was fitted, before centring and scaling."""
+    return _of_fitted_rows(analysis, analysis.model.prepared.matrix)
+
+
+def projected(analysis: Analysis, new: NewRows) -> Table:
+    model, kept = analysis.model, analysis.components
+    found = new.distances(model, kept)
+    numbers, level = np.full((new.dataset.rows, kept + 2), np.nan), np.full(new.dataset.rows, len(LEVELS))
+    numbers[new.rows] = np.column_stack([new.scaled @ model.loadings(range(kept)), found.t2, found.q])
+    level[new.rows] = found.level
+    labels = [new.label] if new.label else []
+
+    def block(rows: Array) -> Block:
+        texts = [new.dataset.text(name, rows) for name in labels]
+        return [pa.array(rows + 1), *texts, pa.array([*LEVELS, "not placed"]).take(level[rows])], numbers[rows]
+
+    return Table(_header(["row"], labels, ["level", *component_names(kept), "t2", "q"]), new.dataset.rows, block)
