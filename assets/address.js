@@ -22,12 +22,13 @@ window.pca = window.pca || {};
   pca.post = async function (route, message, signal) {
     const body = JSON.stringify({ address, sizes: pca.sizes(), zooms: pca.zooms, ...message });
     const response = await fetch(pca.root + route, { method: "POST", headers: { "Content-Type": "application/json" }, body, signal });
-    if ([502, 503, 504].includes(response.status)) throw new Error("away");
+    if ([429, 502, 503, 504].includes(response.status)) throw new Error("away");
     return response.json();
   };
 
   pca.send = function (event) {
     pca.clearProblem();
+    if (event.target in values && event.target === events.at(-1)?.target) events.pop(); // a slider still on the move
     events.push(event);
     pca.refresh();
   };
@@ -78,7 +79,7 @@ window.pca = window.pca || {};
     }
     try {
       if (answer?.error) refuse(answer, sent, trip);
-      else if (answer) await show(answer, sent.length > 0 || Boolean(trip?.remember));
+      else if (answer) await show(answer, sent.some((event) => !event.target.startsWith("dial")) || Boolean(trip?.remember));
     } finally {
       running = null;
       if (wanted) run(false);
@@ -114,6 +115,7 @@ window.pca = window.pca || {};
       shown[id] = answer.shown[id];
       pca.setProps(id, props);
     }
+    requestAnimationFrame(pca.nameSliders);
     for (const part of document.querySelectorAll(".stale")) part.classList.remove("stale");
     for (const id of answer.waiting) if (!answer.shown[id]) byId(id).classList.add("stale");
     await Promise.all(Object.entries(answer.figures).map(([id, graph]) => ((shown[id] = answer.shown[id]), pca.draw(id, graph))));

@@ -56,9 +56,10 @@ window.pca = window.pca || {};
   // The position of the pointer in the data's own units.
   pca.locate = function (plot, { clientX, clientY }) {
     const box = plot.getBoundingClientRect();
+    const scale = box.width / plot.offsetWidth;
     for (const { xaxis, yaxis } of Object.values(plot._fullLayout._plots ?? {})) {
-      const x = clientX - box.left - xaxis._offset;
-      const y = clientY - box.top - yaxis._offset;
+      const x = (clientX - box.left) / scale - xaxis._offset;
+      const y = (clientY - box.top) / scale - yaxis._offset;
       if (x < 0 || y < 0 || x > xaxis._length || y > yaxis._length) continue;
       const units = [xaxis, yaxis].map((axis) => Math.abs(1 / axis._m));
       return { at: [xaxis.p2c(x), yaxis.p2c(y)], units, panel: panelOf(xaxis._id) };

@@ -22,7 +22,7 @@ window.pca = window.pca || {};
   pca.waitForServer = async function () {
     // Behind a proxy, another replica usually answers at once.
     for (let attempt = 0; ; attempt++) {
-      await new Promise((resume) => setTimeout(resume, attempt ? 1000 : 150));
+      await new Promise((resume) => setTimeout(resume, attempt ? 1000 : 300));
       const health = await fetch(pca.root + "healthz", { cache: "no-store" }).then((response) => response.text(), () => "");
       if (health === "OK") break;
       if (!attempt) pca.showProblem("The server is not answering. The page will carry on when it is back.").id = "away";
@@ -60,6 +60,11 @@ window.pca = window.pca || {};
     else if (figure) pca.downloadFigure(figure, kind);
     else copyLink(source);
   });
+
+  // Dash gives a slider's parts no name for screen readers.
+  pca.nameSliders = function () {
+    for (const part of document.querySelectorAll(".slider :is([role=slider], input)")) part.setAttribute("aria-labelledby", part.closest(".slider").firstChild.id);
+  };
 
   // The number beside a Dash slider counts only once it loses the focus.
   document.addEventListener("change", ({ target }) => {

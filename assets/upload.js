@@ -3,26 +3,30 @@ window.pca = window.pca || {};
 (function (pca) {
   "use strict";
   const byId = (id) => document.getElementById(id);
+  const ASK_FIRST_BYTES = 50e6; // so that a file past the limit is refused before it is sent
   let current = null;
 
   // `kind` is "table" for a table to fit, or "rows" for new rows to place in the model.
-  function upload(file, name, kind) {
+  async function upload(file, name, kind) {
     if (pca.root === undefined) return void setTimeout(upload, 50, file, name, kind);
     current?.abort();
     pca.clearProblem();
+    document.body.dataset.uploading = "";
+    if (file.size > ASK_FIRST_BYTES) {
+      const { error } = await fetch(`${pca.root}upload?page&size=${file.size}`, { method: "POST" }).then((answer) => answer.json()).catch(() => ({}));
+      if (error) return finish({ error }, kind);
+    }
     const request = (current = new XMLHttpRequest());
     const status = byId(`${kind}-status`);
     const bar = Object.assign(document.createElement("progress"), { max: 1, value: 0, ariaLabel: "Upload" });
     const words = pca.element("span", "", `Sending ${name}`);
     status.replaceChildren(bar, words);
-    document.body.dataset.uploading = "";
     request.upload.onprogress = (sent) => (bar.value = sent.loaded / (sent.total || 1));
     request.upload.onload = () => (bar.removeAttribute("value"), (words.textContent = `Reading ${name}`));
     request.onloadend = () => {
       if (request !== current) return;
       status.replaceChildren();
       finish(request.response ?? { error: request.status === 413 ? "The file is larger than this server takes." : "The upload did not get through. Try again." }, kind);
-      delete document.body.dataset.uploading;
     };
     request.responseType = "json";
     request.open("POST", `${pca.root}upload?page&name=${encodeURIComponent(name.toWellFormed())}${kind === "rows" ? "&rows" : ""}`);
@@ -30,6 +34,7 @@ window.pca = window.pca || {};
   }
 
   function finish({ url, token, error, fixable }, kind) {
+    delete document.body.dataset.uploading;
     const open = (page) => pca.go(url.slice(pca.root.length).replace(/^#/, `${page}#`), true);
     if (error && !fixable) {
       const problem = pca.showProblem(`${error} `, `${kind}-status`);

@@ -19,6 +19,16 @@ class Settings:
     max_cells: float = 100_000_000
     max_columns: float = 100_000
     memory_mb: float = 2000
+    quota_mb: float = 20_000
+    keep_days: float = 30
+    heavy_jobs: float = 2
+    prefix: str = "/"
+    hosts: str = ""
+
+    @property
+    def root(self) -> str:
+        """The path that the app is served under, with a slash at each end."""
+        return f"/{self.prefix.strip('/')}/".replace("//", "/")
 
     @classmethod
     def from_environment(cls) -> "Settings":

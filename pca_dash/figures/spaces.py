@@ -29,12 +29,12 @@ def in_three_dimensions(marks: Marks, size: Size) -> Figure:
     axes = marks.view.axes(model, 3)
     scores = model.drawn_scores(axes)
     rows = planes.with_extremes(scores, MOST_3D_POINTS)
-    parts = [(rows, 0.9)]
+    names, parts = tuple(f"PC{axis + 1}" for axis in axes), [(rows, 0.9)]
     if marks.selected is not None:
         chosen = np.flatnonzero(marks.selected)
         chosen = chosen if len(chosen) <= scatter.SELECTED_POINTS else rows[marks.selected[rows]]
         parts = [(rows[~marks.selected[rows]], 0.12), (chosen, 1)]
-    traces = [trace for some, opacity in parts for trace in points_in_space(scores, axes, some, marks, opacity)]
+    traces = [trace for some, opacity in parts for trace in points_in_space(scores, names, some, marks, opacity)]
     reach = 1.05 * max(float(np.abs(values).max()) for values in scores)
     drawn = space(traces, [planes.axis_title(model, axis) for axis in axes], reach, size)
     drawn["layout"]["meta"] = {"rows": True}
@@ -42,9 +42,8 @@ def in_three_dimensions(marks: Marks, size: Size) -> Figure:
 
 
 def points_in_space(
-    coordinates: list[Array], axes: tuple[int, ...], rows: Array, marks: Marks, opacity: float
+    coordinates: list[Array], names: tuple[str, ...], rows: Array, marks: Marks, opacity: float
 ) -> list[Trace]:
-    names = tuple(f"PC{axis + 1}" for axis in axes)
     size = 2.6 if len(coordinates[0]) < 1000 else 1.6
     traces = scatter.point_traces(dict(zip("xyz", coordinates, strict=True)), names, rows, marks, size, opacity)
     for trace in traces:

@@ -16,8 +16,15 @@ from pca_dash.settings import Settings
 from pca_dash.wording import listing
 
 Format = Literal["text", "workbook", "parquet"]
+ARCHIVES = b"\x1f\x8b", b"PK\x03\x04"
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 PROSE = ("readme", "license", "licence", "metadata")
+
+
+def is_packed(path: Path) -> bool:
+    """Whether the file may hold far more than its size suggests."""
+    with path.open("rb") as file:
+        return file.read(4).startswith((*ARCHIVES, b"PAR1"))
 
 
 @contextmanager
@@ -31,7 +38,7 @@ def unpacked(path: Path, settings: Settings, depth: int = 0) -> Iterator[tuple[P
         raise InputError(f"Cannot open {path.name!r}: {error.strerror}. Check the path.") from None
     if not start:
         raise InputError("The file is empty. Check that it was saved with its data.")
-    if not start.startswith((b"\x1f\x8b", b"PK\x03\x04")):
+    if not start.startswith(ARCHIVES):
         is_old_excel = start.startswith(b"\xd0\xcf\x11\xe0")
         yield path, "workbook" if is_old_excel else "parquet" if start[:5] == b"PAR1\x15" else "text", ""
         return

@@ -22,9 +22,8 @@ INDEX = """<!DOCTYPE html>
 </html>"""
 
 
-def create_app(
-    library: Library, hosts: set[str], *, prefix: str = "/", compress: bool = False, framed: bool = False
-) -> Dash:
+def create_app(library: Library, hosts: set[str], *, compress: bool = False, framed: bool = False) -> Dash:
+    prefix = library.settings.root
     app = Dash(
         __name__,
         title="PCA Dash",
@@ -35,12 +34,17 @@ def create_app(
         url_base_pathname=prefix,
         compress=compress,
         enable_mcp=False,
+        shared_storage=None,
         add_log_handler=False,
     )
     app.layout = layout = frame.layout(prefix)
     app.clientside_callback(ClientsideFunction("pca", "onControl"), _inputs(layout))
     app.server.register_blueprint(routes(library, prefix), url_prefix=prefix.rstrip("/"))
+    # Health checks come to the root as well as through the prefix.
+    for path in {"/healthz", f"{prefix}healthz"}:
+        app.server.add_url_rule(path, f"health {path}", lambda: ("OK", {"Content-Type": "text/plain"}))
     guard(app, hosts, framed)
+    library.sweep_for_ever()
     return app
 
 

@@ -1,10 +1,12 @@
 """Writing to the storage folder: for the owner's eyes only, and whole or not at all."""
 
 import os
+import secrets
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -43,8 +45,25 @@ def staging(scratch: Path) -> Iterator[Path]:
 
 def remove(folder: Path, scratch: Path) -> None:
     """No other worker ever sees the folder half emptied."""
-    with staging(scratch) as grave:
-        try:
-            folder.rename(grave / "gone")
-        except FileNotFoundError:
-            return
+    grave = private_folder(scratch) / secrets.token_hex(8)
+    with suppress(FileNotFoundError):
+        folder.rename(grave)
+    shutil.rmtree(grave, ignore_errors=True)
+
+
+def size(folder: Path) -> int:
+    """Other workers may add and remove files meanwhile."""
+    total = 0
+    with suppress(FileNotFoundError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(FileNotFoundError):
+                total += size(Path(entry)) if entry.is_dir(follow_symlinks=False) else entry.stat().st_size
+    return total
+
+
+def age(path: Path) -> float:
+    """Seconds since it was last modified; zero if it has gone."""
+    try:
+        return time.time() - path.stat().st_mtime
+    except FileNotFoundError:
+        return 0

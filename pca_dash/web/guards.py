@@ -1,15 +1,21 @@
 """What every request must pass, and what every response carries."""
 
+import traceback
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from dash import Dash
 from flask import Response, request
+from werkzeug.exceptions import HTTPException
 
 from pca_dash.web.routes import reply
+from pca_dash.web.store import log
+
+LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
 def guard(app: Dash, hosts: set[str], framed: bool) -> None:
-    """`hosts` are the names that the server answers to; with none, it answers to any."""
+    """`hosts` are the names that the server answers to, besides loopback's; with none, it answers to any."""
     policy = "; ".join(
         [
             "default-src 'self'",
@@ -24,7 +30,7 @@ def guard(app: Dash, hosts: set[str], framed: bool) -> None:
     )
 
     def admit() -> Response | None:
-        if hosts and urlsplit(f"//{request.host}").hostname not in hosts:
+        if hosts and urlsplit(f"//{request.host}").hostname not in hosts | LOOPBACK:
             return reply({"error": "This server does not answer to that host name."}, 403)
         if request.method not in ("GET", "HEAD") and _is_foreign():
             return reply({"error": "Requests from other sites are refused."}, 403)
@@ -48,6 +54,18 @@ def guard(app: Dash, hosts: set[str], framed: bool) -> None:
 
     app.server.before_request_funcs.setdefault(None, []).insert(0, admit)
     app.server.after_request(label)
+    app.server.register_error_handler(Exception, _fail)
+
+
+def _fail(error: Exception) -> Response:
+    """The log gets the place and not the message, which may quote a user's data."""
+    if isinstance(error, HTTPException):
+        return reply({"error": f"{error.name}."}, error.code or 500)
+    frames = traceback.extract_tb(error.__traceback__)
+    log.error(
+        "%s at %s", type(error).__name__, " < ".join(f"{Path(f.filename).name}:{f.lineno}" for f in frames[:-9:-1])
+    )
+    return reply({"error": "Something went wrong on the server. Nothing was lost."}, 500)
 
 
 def _is_foreign() -> bool:

@@ -1,6 +1,11 @@
 """The tables that a worker has open. All of it is a cache, which any worker can rebuild from the store."""
 
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar
 
 from pca_dash.memo import Memo
 from pca_dash.settings import MB, Settings
@@ -8,15 +13,22 @@ from pca_dash.tables.dataset import Dataset, Reading
 from pca_dash.tables.examples import EXAMPLES, load_example
 from pca_dash.tables.reader import Preview, preview, read_file
 from pca_dash.tables.reshape import reshape
+from pca_dash.web.gate import Gate, is_small
+from pca_dash.web.parsed import ParsedTables
 from pca_dash.web.store import Store, Upload
 
+T = TypeVar("T")
 PREVIEW_ROWS = 10
+SWEEP_SECONDS = 600
 
 
 class Library:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, shared: bool = False) -> None:
+        """With `shared`, other workers use the same store, and parsed tables are left on disk for them."""
         self.settings = settings
         self.store = Store(settings)
+        self.heavy = Gate(settings.heavy_jobs)
+        self._parsed = ParsedTables(self.store) if shared else None
         self.lent: dict[str, Dataset] = {}  # by a script or notebook; never written to disk
         self._open = Memo(settings.memory_mb * MB)
 
@@ -32,9 +44,33 @@ class Library:
         return self._open.get((source, reading), lambda: reshape(replace(plain, reading=reading), self.settings))
 
     def read(self, upload: Upload, reading: Reading) -> Dataset:
-        return self._open.get(
-            (upload.key, reading), lambda: read_file(upload.path, reading, self.settings, upload.name)
-        )
+        return self._open.get((upload.key, reading), lambda: self._read(upload, reading))
+
+    def _read(self, upload: Upload, reading: Reading) -> Dataset:
+        if is_small(upload.path):
+            return read_file(upload.path, reading, self.settings, upload.name)
+        with self.heavy.turn():
+            if self._parsed and (dataset := self._parsed.load(upload, reading)):
+                return dataset
+            dataset = read_file(upload.path, reading, self.settings, upload.name)
+            if self._parsed:
+                self._parsed.save(upload, reading, dataset)
+            return dataset
+
+    def sweep_for_ever(self) -> None:
+        """Uploads expire on time even if no one visits."""
+
+        def sweep() -> None:
+            while True:
+                with suppress(OSError):  # another worker may be sweeping too
+                    self.store.sweep()
+                self._open.forget(lambda key: isinstance(key[-1], Reading) and self._is_gone(key[0]))
+                time.sleep(SWEEP_SECONDS)
+
+        threading.Thread(target=sweep, daemon=True).start()
+
+    def _is_gone(self, key: str) -> bool:
+        return self.is_upload(key) and not (self.store.uploads / key).exists()
 
     def preview(self, source: str, reading: Reading) -> Preview:
         upload, reading = (
@@ -42,9 +78,12 @@ class Library:
             replace(reading, skip=None, header=None, transpose=None, pivot=()),
         )
         return self._open.get(
-            (upload.key, reading, "preview"),
+            (upload.key, "preview", reading),
             lambda: preview(upload.path, reading, self.settings, PREVIEW_ROWS),
         )
+
+    def remember(self, key: tuple[object, ...], build: Callable[[], T]) -> T:
+        return self._open.get(key, build)
 
     def forget(self, upload: Upload) -> None:
         self._open.forget(lambda key: key[0] == upload.key)

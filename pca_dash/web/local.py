@@ -1,6 +1,7 @@
 """The dashboard on one's own computer: from the command line, a script or a notebook."""
 
 import ipaddress
+import logging
 import secrets
 import socket
 import sys
@@ -24,19 +25,23 @@ from pca_dash.web.state import Place, State
 from pca_dash.web.store import TOKEN_BYTES
 
 USUAL_PORT = 8050
-LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
 def serve_file(file: Path | None, host: str, port: int | None, open_browser: bool) -> None:
     library = Library(Settings.from_environment())
     address = ""
+    server, root, is_private = _server(library, host, port)
     if file is not None:
         try:
             with file.open("rb") as source:
-                address = intake.receive(library, iter(lambda: source.read(1 << 20), b""), file.name, owner="").address
+                address = intake.receive(
+                    library,
+                    iter(lambda: source.read(1 << 20), b""),
+                    file.name,
+                    "" if is_private else secrets.token_hex(),
+                ).address
         except OSError as error:
             raise InputError(f"Cannot open {file.name!r}: {error.strerror}. Check the path.") from None
-    server, root = _server(library, host, port)
     _run(server, root + address, open_browser)
 
 
@@ -48,19 +53,20 @@ def explore(source: Source | None, reading: Reading, options: Options, port: int
         state = State(Place(d=token), options=options)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     in_notebook = hasattr(shell, "kernel")
-    server, root = _server(library, "127.0.0.1", port, framed=in_notebook)
+    server, root, _ = _server(library, "127.0.0.1", port, framed=in_notebook)
     if not in_notebook:
         return _run(server, root + state.address(str), open_browser=True)
     threading.Thread(target=server.run, daemon=True).start()
     return sys.modules["IPython"].display.IFrame(root + state.address(str), width="100%", height=780)
 
 
-def _server(library: Library, host: str, port: int | None, framed: bool = False) -> tuple[Any, str]:
+def _server(library: Library, host: str, port: int | None, framed: bool = False) -> tuple[Any, str, bool]:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request has to wait
     listener = _listen(host, port)
     address, port = listener.getsockname()[:2]
     is_private = ipaddress.ip_address(address).is_loopback
     # Refusing other names stops a web page from reaching this server by pointing its own name at it.
-    app = create_app(library, LOOPBACK | {host} if is_private else set(), framed=framed)
+    app = create_app(library, {host.lower()} if is_private else set(), framed=framed)
     server = waitress.create_server(
         app.server,
         sockets=[listener],
@@ -69,7 +75,7 @@ def _server(library: Library, host: str, port: int | None, framed: bool = False)
         max_request_body_size=int(library.settings.max_file_mb * MB) * 2 + (10 << 20),
     )
     name = "127.0.0.1" if ipaddress.ip_address(address).is_unspecified else f"[{host}]" if ":" in host else host
-    return server, f"http://{name}:{port}/"
+    return server, f"http://{name}:{port}{library.settings.root}", is_private
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

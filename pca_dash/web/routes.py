@@ -13,11 +13,12 @@ from werkzeug import Response as BaseResponse
 
 from pca_dash.errors import InputError, LayoutError, LimitError
 from pca_dash.web import exporting, intake, update
+from pca_dash.web.gate import BusyError
 from pca_dash.web.library import Library
 from pca_dash.web.messages import read_message
 from pca_dash.web.scene import Event, Scene
 from pca_dash.web.state import State
-from pca_dash.web.store import GoneError
+from pca_dash.web.store import GoneError, log
 
 OWNER_COOKIE = "pca-dash-owner"
 PLOTLY_JS = f"plotly-{plotly.__version__}.js"
@@ -39,10 +40,6 @@ def routes(library: Library, prefix: str) -> Blueprint:
     def posted() -> Any:
         request.max_content_length = MESSAGE_BYTES
         return request.get_json(silent=True)
-
-    @blueprint.get("/healthz")
-    def health() -> Response:
-        return Response("OK", mimetype="text/plain")
 
     @blueprint.get(f"/{PLOTLY_JS}")
     def plotly_js() -> Response:
@@ -71,13 +68,15 @@ def routes(library: Library, prefix: str) -> Blueprint:
     def download(name: str) -> BaseResponse:
         address = request.form.get("address", "")
         try:
-            blocks = exporting.results(scene_of({"address": address})[0]).write(name)
+            scene = scene_of({"address": address})[0]
+            with library.heavy.turn(scene.dataset):
+                blocks = exporting.results(scene).write(name)
         except InputError:
             return redirect(
                 f"{prefix}#{quote(address.partition('#')[2], '%&=+,@')}", 303
             )  # the page says what is wrong
         headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-        return Response(filter(None, blocks), headers=headers, mimetype="application/octet-stream")
+        return Response(library.heavy.paced(blocks), headers=headers, mimetype="application/octet-stream")
 
     @blueprint.post("/upload")
     def upload() -> Response:
@@ -85,22 +84,38 @@ def routes(library: Library, prefix: str) -> Blueprint:
         name = PurePosixPath(request.args.get("name", "").replace("\\", "/")).name[:200] or "table"
         is_page = "page" in request.args  # a browser logs every 4xx as an error, which a refused file is not
         try:
-            library.settings.check_size(request.content_length or 0)
+            size = request.content_length or request.args.get("size", 0, int)
+            library.settings.check_size(size)
+            library.store.make_room(size)
+            if "size" in request.args:  # the page asks first about a large file
+                return reply({})
             received = intake.receive(library, _blocks(), name, owner, must_fit="rows" not in request.args)
         except InputError as error:
+            log.info("upload refused: %s", type(error).__name__)
             return reply({"error": str(error)}, 200 if is_page else 413 if isinstance(error, LimitError) else 400)
         answer: dict[str, Any] = {"url": prefix + received.address, "token": received.token}
         if received.problem:
             answer |= {"error": str(received.problem), "fixable": isinstance(received.problem, LayoutError)}
         response = reply(answer, 422 if received.problem and not is_page else 200)
         response.set_cookie(
-            OWNER_COOKIE, owner, YEAR, path=prefix, httponly=True, samesite="Strict", secure=request.is_secure
+            OWNER_COOKIE,
+            owner,
+            YEAR,
+            path=prefix,
+            httponly=True,
+            samesite="Strict",
+            secure=request.is_secure or request.headers.get("Origin", "").startswith("https:"),
         )
         return response
 
     @blueprint.errorhandler(InputError)
     def refuse(error: InputError) -> Response:
         return reply({"error": str(error)}, 400)
+
+    @blueprint.errorhandler(BusyError)
+    def put_off(_: BusyError) -> Response:
+        log.warning("too many heavy jobs")
+        return reply({"error": "The server is busy with other large tables. Try again in a moment."}, 429)
 
     return blueprint
 

@@ -49,6 +49,7 @@ def _source() -> list[Component]:
             placeholder="Choose one",
         ),
         html.P(id="credit", className="hint"),
+        html.P(id="keeping", className="hint"),
     ]
 
 
@@ -61,7 +62,7 @@ def _model() -> list[Component]:
         w.switch("pareto", "Pareto scaling"),
     ]
     return [
-        w.switch("standardise", "Standardise"),
+        html.Div([w.switch("standardise", "Standardise"), w.help_mark("standardising", 7)], className="helped"),
         w.slider("components", "Components", 1, 2),
         html.P(id="suggestion", className="hint"),
         html.Details([html.Summary("Variables and preparation"), *more], className="more"),

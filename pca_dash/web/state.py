@@ -50,12 +50,29 @@ class Panels:
 
 
 @dataclass(frozen=True)
+class Study:
+    """The lesson that is open, and its controls."""
+
+    lesson: int = 1
+    example: bool = False
+    present: bool = False
+    case: int = 1
+    first: str = ""
+    second: str = ""
+    third: str = ""
+    dial: float | None = None
+    dial2: float | None = None
+    switch: bool = False
+
+
+@dataclass(frozen=True)
 class State:
     place: Place = field(default_factory=Place)
     reading: Reading = field(default_factory=Reading)
     options: Options = field(default_factory=Options)
     view: View = field(default_factory=View)
     panels: Panels = field(default_factory=Panels)
+    study: Study = field(default_factory=Study)
 
     def changed(self, changes: Mapping[str, Any]) -> "State":
         """With values as typed in an address, given by a control, or already of their type. None resets one."""
@@ -71,7 +88,14 @@ class State:
         """As `changed`, and without the choices that no longer make sense."""
         state = self.changed(changes)
         if state.place.d != self.place.d:
-            return State(Place(self.place.page)).changed(changes)
+            return State(Place(self.place.page), study=Study(self.study.lesson, present=self.study.present)).changed(
+                changes
+            )
+        if {"lesson", "example", "case"} & changes.keys():
+            fresh = Study(
+                self.study.lesson, self.study.example, self.study.present, 1 if "lesson" in changes else self.study.case
+            )
+            return replace(self, study=fresh).changed(changes)
         if state.reading != self.reading:
             # The rows and columns may be other ones now.
             stale = dict.fromkeys([*ROLE_OPTIONS, "label", "exclude", "exclude_rows", "components", "flip"])

@@ -1,6 +1,6 @@
 """One round trip: apply what the user did to the address, and answer with the parts that now look different."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ import orjson
 from pca_dash.core.alignment import matching_flips
 from pca_dash.errors import InputError
 from pca_dash.figures import picking, theme
-from pca_dash.web import account, selecting, sidebar
+from pca_dash.web import account, keeping, selecting, sidebar
 from pca_dash.web.pages import PAGES
 from pca_dash.web.scene import Event, Graph, Later, Part, Parts, Scene, Unfinished, fingerprint
 from pca_dash.web.store import GoneError
@@ -18,7 +18,12 @@ from pca_dash.wording import figure
 
 
 def apply(scene: Scene, event: Event) -> Scene:
-    handlers = {**sidebar.HANDLERS, **selecting.HANDLERS, **PAGES[scene.state.place.page].handlers}
+    handlers = {
+        "delete": keeping.delete,
+        **sidebar.HANDLERS,
+        **selecting.HANDLERS,
+        **PAGES[scene.state.place.page].handlers,
+    }
     if event.target in handlers:
         changes = handlers[event.target](scene, event)
     elif event.target == "set" and isinstance(event.value, dict):
@@ -28,7 +33,7 @@ def apply(scene: Scene, event: Event) -> Scene:
     before, after = scene.state, replace(scene, state=scene.state.after(changes))
     same_table = (before.place.d, before.reading) == (after.state.place.d, after.state.reading)
     if same_table and before.options != after.state.options and "flip" not in changes:
-        with suppress(InputError):  # a fit that fails is reported when the page is drawn
+        with suppress(InputError), _turn(scene):  # a fit that fails is reported when the page is drawn
             flip = matching_flips(scene.model, after.model, before.view.axes(scene.model, 3))
             if flip != after.state.options.flip:
                 after = replace(after, state=after.state.changed({"flip": flip}))
@@ -45,7 +50,7 @@ def parts_of(scene: Scene) -> Parts:
         ):  # the one page that has a use for a table that cannot be fitted
             raise
         shared = account.unfitted_parts()
-    return page.parts(scene) | shared | sidebar.source_parts(scene)
+    return page.parts(scene) | shared | sidebar.source_parts(scene) | keeping.parts(scene)
 
 
 @dataclass
@@ -91,12 +96,20 @@ class Answer:
         return True
 
 
+def _turn(scene: Scene) -> AbstractContextManager[None]:
+    try:
+        return scene.library.heavy.turn(scene.dataset)
+    except InputError:
+        return nullcontext()
+
+
 def respond(scene: Scene, events: list[Event], shown: dict[str, str]) -> dict[str, Any]:
     for event in events:
         scene = apply(scene, event)
     answer, state = Answer(scene, shown), scene.state
-    for name, part in parts_of(scene).items():
-        answer.add(name, part)
+    with _turn(scene):
+        for name, part in parts_of(scene).items():
+            answer.add(name, part)
     return {
         "address": state.address(lambda text: scene.library.store.save_text(state.place.d, text)),
         "page": state.place.page,

@@ -44,13 +44,16 @@ def switched(on: object, **more: Any) -> Props:
     return {"value": ["on"] if on else [], **more}
 
 
-def slider(name: str, label: str, low: float, high: float, step: float = 1) -> Component:
-    control = dcc.Slider(low, high, step, value=low, marks=None, id=name)
-    return html.Div(
-        [html.Span(label, className="label"), control],
-        id=f"{name}-field",
-        className="field slider",
-        **attributes(data_label=label),
+def slider(name: str, label: str, low: float, high: float, live: bool = False) -> Component:
+    """A `live` one acts while it is dragged."""
+    control = dcc.Slider(low, high, 1, value=low, marks=None, id=name, updatemode="drag" if live else "mouseup")
+    return html.Div([html.Span(label, id=f"{name}-label"), control], id=f"{name}-field", className="field slider")
+
+
+def help_mark(topic: str, lesson: int, case: int = 1) -> Component:
+    said = f"Learn about {topic}"
+    return button(
+        "?", {"page": "learn", "lesson": lesson, "case": case}, "help", title=said, **attributes(aria_label=said)
     )
 
 

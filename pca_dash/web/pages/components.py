@@ -43,7 +43,12 @@ def layout() -> list[Component]:
         className="controls",
     )
     return [
-        w.card("variance", "How many to keep", w.scroller("variance", "The variance of each component")),
+        w.card(
+            "variance",
+            "How many to keep",
+            w.scroller("variance", "The variance of each component"),
+            tools=[w.help_mark("how many to keep", 6)],
+        ),
         w.card(
             "loadings",
             "What they are made of",
@@ -52,13 +57,14 @@ def layout() -> list[Component]:
                 className="controls",
             ),
             html.Div(graphs, className="graphs"),
-            tools=[measure],
+            tools=[measure, w.help_mark("directions", 2)],
         ),
         w.card(
             "circle",
             "Correlation circle",
             w.graph("circle", "Each variable's correlations with two components"),
-            hint="Trust angles only between long arrows",
+            hint="Trust only long arrows' angles",
+            tools=[w.help_mark("arrows", 8)],
         ),
         w.card(
             "associations",
@@ -79,6 +85,7 @@ def layout() -> list[Component]:
             "differences",
             "Why do my numbers differ?",
             w.scroller("differences", "This analysis in other tools"),
+            tools=[w.help_mark("the decomposition", 4)],
         ),
     ]
 

@@ -28,6 +28,7 @@ def layout() -> list[Component]:
             "Outliers",
             w.graph("distances", "T² against Q for each row"),
             html.P(id="limits", className="key"),
+            tools=[w.help_mark("wild rows", 9, case=3)],
         ),
         w.card("ranked", "Oddest rows", w.scroller("ranked", "The oddest rows")),
         w.card("oddity", "Why it is odd", w.scroller("oddity", "What makes one row odd")),

@@ -29,19 +29,30 @@ def layout() -> list[Component]:
         className="inline",
     )
     return [
-        w.card("scores", "Scores", w.graph("scores", "The rows on two components"), tools=[layouts]),
-        w.card("biplot", "Biplot", w.graph("biplot", "The rows, and the variables as arrows"), tools=[arrows]),
+        w.card(
+            "scores",
+            "Scores",
+            w.graph("scores", "The rows on two components"),
+            tools=[layouts, w.help_mark("scores", 3)],
+        ),
+        w.card(
+            "biplot",
+            "Biplot",
+            w.graph("biplot", "The rows, and the variables as arrows"),
+            tools=[arrows, w.help_mark("biplots", 8)],
+        ),
         w.card(
             "scree",
             "Scree",
             w.graph("scree", "Variance of each component"),
             hint="Click a bar to keep that many",
+            tools=[w.help_mark("how many to keep", 6)],
         ),
         w.card(
             "cumulative",
             "Cumulative variance",
             w.graph("cumulative", "Variance of the first components together"),
-            tools=[threshold],
+            tools=[threshold, w.help_mark("what is kept and lost", 5)],
         ),
         w.card("insights", "What it shows", w.scroller("insights", "What the analysis shows")),
     ]

@@ -1,0 +1,124 @@
+"""Small pictures for the lessons, in the shared theme."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from pca_dash.figures import scatter, theme
+from pca_dash.figures.marks import Marks
+from pca_dash.figures.scatter import Cloud
+from pca_dash.figures.theme import Figure, Size, Trace
+from pca_dash.figures.viewport import Viewport
+from pca_dash.tables.dataset import Array
+from pca_dash.wording import shorten
+
+
+def title(name: str) -> str:
+    return theme.escape(shorten(name, 30))
+
+
+def frame(viewport: Viewport, titles: list[str], traces: list[Trace], size: Size, **more: Any) -> Figure:
+    x = theme.axis(title(titles[0]), range=list(viewport[0:2]), fixedrange=True)
+    y = theme.axis(title(titles[1]), range=list(viewport[2:4]), fixedrange=True)
+    return theme.figure(traces, size, x, y, dragmode=False, **more)
+
+
+def disc(points: Array, size: Size) -> Viewport:
+    """A view with equal axes that holds the points however they are turned."""
+    reach = float(np.hypot(*points.T).max())
+    return Viewport.around((-reach, reach, -reach, reach), size, True, 0.02)
+
+
+def snug(points: Array, size: Size, equal: bool) -> Viewport:
+    (left, bottom), (right, top) = points.min(0).tolist(), points.max(0).tolist()
+    return Viewport.around((left, right, bottom, top), size, equal)
+
+
+def rows(points: Array, names: list[str], marks: Marks, viewport: Viewport, faint: bool = False) -> list[Trace]:
+    cloud = Cloud(None, points[:, 0], points[:, 1], (title(names[0]), title(names[1])), ("", ""))
+    return scatter.draw_rows(cloud, marks, viewport, faint).traces
+
+
+def dots(x: Any, y: Any, colour: str = theme.ACCENT, size: float = 9, opacity: float = 1) -> Trace:
+    return theme.line(x, y, colour, mode="markers", marker={"size": size, "color": colour, "opacity": opacity})
+
+
+def segments(starts: Array, ends: Array) -> list[Array]:
+    """The coordinates of many separate lines in one trace."""
+    return list(np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, starts.shape[1]).T)
+
+
+def curve(x: Array, y: Array, titles: list[str], size: Size, extra: list[Trace]) -> Figure:
+    low, high = min(0, float(y.min())), max(0, *(float(np.max(trace["y"])) for trace in extra), float(y.max()))
+    viewport = Viewport.around((float(x[0]), float(x[-1]), low, high), size, False, 0.06)
+    return frame(viewport, titles, [theme.line(x, y, theme.ACCENT, width=2), *extra], size)
+
+
+def side_by_side(panels: list[tuple[list[Trace], list[str]]], reach: float, size: Size) -> Figure:
+    """Square-scaled panels in a row, each with its own axes."""
+    whole = Viewport.around((0, 1, 0, 1), size, False)
+    width = (whole.width - theme.LEFT * (len(panels) - 1)) / len(panels)
+    unit = 2 * reach / min(max(width, 1), whole.height)
+    traces: list[Trace] = []
+    layout: dict[str, Any] = {}
+    for number, (drawn, titles) in enumerate(panels):
+        suffix, start = str(number + 1) if number else "", number * (width + theme.LEFT) / whole.width
+        traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in drawn]
+        for name, other, text, pixels in zip("xy", "yx", titles, (width, whole.height), strict=True):
+            limits = [-unit * pixels / 2, unit * pixels / 2]
+            layout[f"{name}axis{suffix}"] = theme.axis(
+                title(text), range=limits, anchor=other + suffix, fixedrange=True, nticks=5
+            )
+        layout[f"xaxis{suffix}"]["domain"] = [start, min(start + width / whole.width, 1)]
+    return theme.figure(traces, size, layout.pop("xaxis"), layout.pop("yaxis"), dragmode=False, **layout)
+
+
+def matrices(parts: list[tuple[str, Array] | str], size: Size, pictures: bool = False) -> Figure:
+    """Titled grids in a row, with signs between them. As `pictures`, square grey cells without their numbers."""
+    traces, left = [], 0.0
+    height = max(len(part[1]) for part in parts if not isinstance(part, str))
+    for part in parts:
+        if isinstance(part, str):
+            traces.append(theme.note([left], [0.5], [part], theme.INK, size=18))
+            left += 1
+            continue
+        name, values = part
+        cells: Trace = {"type": "heatmap", "z": values, "x0": left, "dx": 1, "showscale": False, "hoverinfo": "skip"}
+        if pictures:
+            first = next(part[1] for part in parts if not isinstance(part, str))
+            cells |= {"colorscale": [[0, theme.PAPER], [1, theme.INK]], "zmin": first.min(), "zmax": first.max()}
+        else:
+            top = 2 * (float(np.abs(values).max()) or 1)
+            cells |= {
+                "colorscale": [[0, theme.BRICK], [0.5, theme.PAPER], [1, theme.ACCENT]],
+                "zmin": -top,
+                "zmax": top,
+            }
+            digits = 2 if top < 20 else 1 if top < 200 else 0
+            said = [[f"{value:z.{digits}f}" if top < 2e4 else f"{value:.0e}" for value in row] for row in values]
+            cells |= {
+                "text": said,
+                "texttemplate": "%{text}",
+                "textfont": {"color": theme.INK, "size": 10},
+                "xgap": 1,
+                "ygap": 1,
+            }
+        traces += [cells, theme.note([left + (values.shape[1] - 1) / 2], [-1], [name], theme.INK, size=12)]
+        left += values.shape[1]
+    x = theme.axis(visible=False, range=[-0.6, left - 0.4], fixedrange=True)
+    y = theme.axis(visible=False, range=[height - 0.4 if pictures else max(height, 7) - 0.4, -1.6], fixedrange=True)
+    if pictures:
+        y["scaleanchor"] = "x"
+    return theme.figure(traces, size, x, y, margin=dict.fromkeys("lrtb", 2), dragmode=False)
+
+
+def as_picture(names: list[str], values: Array) -> Array | None:
+    """If the variables are named as pixel_ROW_COLUMN."""
+    found = [re.fullmatch(r"pixel_?(\d\d?)_(\d\d?)", name) for name in names]
+    places = np.array([[int(match[1]), int(match[2])] for match in found if match])
+    if len(places) < len(names):
+        return None
+    picture = np.zeros(places.max(0) + 1)
+    picture[places[:, 0], places[:, 1]] = values
+    return picture

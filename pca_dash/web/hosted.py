@@ -1,0 +1,22 @@
+"""The dashboard behind a WSGI server, for a team or a class."""
+
+import logging
+import tempfile
+
+from flask import Flask
+
+from pca_dash.settings import Settings
+from pca_dash.web import disk
+from pca_dash.web.app import create_app
+from pca_dash.web.library import Library
+
+
+def create_server() -> Flask:
+    logging.basicConfig(format="%(asctime)s [%(process)d] %(levelname)s %(message)s")
+    logging.getLogger("pca_dash").setLevel(logging.INFO)
+    settings = Settings.from_environment()
+    library = Library(settings, shared=True)
+    # Archives are unpacked on the volume, which has a quota and is swept, and may be the only writable place.
+    tempfile.tempdir = str(disk.private_folder(library.store.scratch))
+    server: Flask = create_app(library, set(settings.hosts.lower().replace(",", " ").split()), compress=True).server
+    return server

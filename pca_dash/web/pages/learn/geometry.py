@@ -1,0 +1,213 @@
+"""Lessons 1 to 3: components as directions in a cloud of points."""
+
+from itertools import combinations
+
+import numpy as np
+
+from pca_dash.core import teaching
+from pca_dash.figures import sketches, spaces, theme
+from pca_dash.figures.arrows import Arrows
+from pca_dash.tables.draft import spread
+from pca_dash.web.pages.learn.lesson import Desk, Lesson, Screen, dial, shipped
+from pca_dash.wording import figure
+
+MOST_SEGMENTS = 120
+
+
+def _turn_the_line(desk: Desk) -> Screen:
+    plane = desk.few_variables(2)
+    points, total, best = teaching.scaled(plane), plane.decomposition.total_variance, teaching.first_angle(plane)
+    angle = dial("Angle of the line", desk.study.dial, round(best + 65) % 180, 0, 180, 0.1)
+    captured, viewport = teaching.captured_by_angle(plane), sketches.disc(points, desk.main)
+    moving = {
+        "points": points.tolist(),
+        "captured": captured.tolist(),
+        "total": total,
+        "best": best,
+        "angle": angle.value,
+    }
+    extra = [
+        theme.line([0, 180], [total] * 2, theme.NEUTRAL, "dot"),
+        theme.note([180], [total], ["total"], theme.MUTED, "bottom left"),
+    ]
+    return Screen(
+        sketches.frame(
+            viewport,
+            plane.variables,
+            sketches.rows(points, plane.variables, desk.marks(plane), viewport),
+            desk.main,
+            meta={"line": moving},
+            hovermode=False,
+        ),
+        sketches.curve(
+            teaching.ANGLES[::10],
+            captured[::10],
+            ["Angle of the line, in degrees", "Variance captured"],
+            desk.side,
+            extra,
+        ),
+        [
+            "Drag the line round. Each point drops onto it at a right angle.",
+            "The spread along the line is the variance captured, and the segments are what is lost. "
+            "By Pythagoras, the two always add up to the total.",
+            "So the line that captures the most also loses the least. That line is the first principal component, PC1.",
+            "Let go, and the segments pull like springs until the line rests there.",
+        ],
+        {"PC1 lies at": f"{best:.1f}°", "and captures": figure(plane.eigenvalues[0])},
+        picks=plane.variables if len(desk.model.variables) > 2 else (),
+        dials=[angle],
+    )
+
+
+def _next_direction(desk: Desk) -> Screen:
+    space, component = desk.few_variables(3), min(max(desk.study.case, 1), 3) - 1
+    points, directions, marks = teaching.scaled(space), space.loadings(range(3)), desk.marks(space)
+    reach, some = 1.05 * float(np.abs(points).max()), spread(len(points), MOST_SEGMENTS)
+    scores = space.scores([component])
+    stems = sketches.segments(points[some], (points - scores * directions[:, component])[some])
+    axes = 2.5 * (directions * np.sqrt(space.eigenvalues)).T
+    corners = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) @ np.delete(directions, component, axis=1).T * reach * 0.62
+
+    def in_space(coordinates: object, colour: str, width: float, **more: object) -> theme.Trace:
+        return {
+            "type": "scatter3d",
+            "mode": "lines",
+            "line": {"color": colour, "width": width},
+            "hoverinfo": "skip",
+            **dict(zip("xyz", coordinates, strict=True)),
+            **more,
+        }  # type: ignore[call-overload]
+
+    traces = spaces.points_in_space(
+        list(points.T), tuple(map(sketches.title, space.variables)), np.arange(len(points)), marks, 0.9
+    )
+    traces.append(in_space(stems, theme.BRICK_LIGHT, 1.5))
+    traces.append(
+        {
+            "type": "mesh3d",
+            **dict(zip("xyz", corners.T, strict=True)),
+            "i": [0, 0],
+            "j": [1, 2],
+            "k": [2, 3],
+            "color": theme.NEUTRAL,
+            "opacity": 0.3,
+            "hoverinfo": "skip",
+        }
+    )
+    for number, tip in enumerate(axes):
+        ends, chosen = np.clip([-tip, tip], -reach, reach).T, number == component
+        label = {"mode": "lines+text", "text": ["", f"PC{number + 1}"], "textfont": {"color": theme.INK, "size": 13}}
+        traces.append(in_space(ends, theme.INK if chosen else theme.NEUTRAL, 6 if chosen else 3, **label))
+    panels = [
+        (
+            [
+                theme.line(stems[i], stems[j], theme.BRICK_LIGHT, width=0.5),
+                sketches.dots(points[:, i], points[:, j], theme.CATEGORIES[0], 3, 0.7),
+                theme.line(
+                    axes[component, i] * np.array([-1, 1]), axes[component, j] * np.array([-1, 1]), theme.INK, width=2
+                ),
+            ],
+            [space.variables[i], space.variables[j]],
+        )
+        for i, j in combinations(range(3), 2)
+    ]
+    others = [other for other in range(3) if other != component]
+    angles = np.degrees(np.arccos(np.clip(directions[:, component] @ directions[:, others], -1, 1)))
+    return Screen(
+        spaces.space(traces, list(map(sketches.title, space.variables)), reach, desk.main),
+        sketches.side_by_side(panels, reach, desk.side),
+        [
+            f"The grey plane is at right angles to PC{component + 1}. Drag the picture to look along it.",
+            "Each point's segment to the plane is its score: its length, with a sign for the side.",
+            "PC1 is the direction with the longest segments. PC2 is the best direction at right angles to PC1, "
+            "and PC3 is at right angles to both.",
+        ],
+        {
+            f"Variance along PC{component + 1}": figure(space.eigenvalues[component]),
+            "Share of the total": f"{space.shares[component]:.1%}",
+            "Score of the first row": figure(scores[0, 0]),
+            **{f"Angle to PC{other + 1}": f"{angle:.0f}°" for other, angle in zip(others, angles, strict=True)},
+        },
+        picks=space.variables if len(desk.model.variables) > 3 else (),
+        cases=["PC1", "PC2", "PC3"],
+    )
+
+
+def _only_a_rotation(desk: Desk) -> Screen:
+    plane = desk.few_variables(2)
+    turn = dial("Turn, in percent", desk.study.dial, 0, 0, 100)
+    now, shares = teaching.turned(plane, turn.value / 100), np.linspace(0, 100, 26)
+    viewport = sketches.disc(now.points, desk.main)
+    titles = (
+        plane.variables if turn.value == 0 else ["PC1 score", "PC2 score"] if turn.value == 100 else ["across", "up"]
+    )
+    arrows = Arrows(["PC1", "PC2"], now.directions, np.ones(2), viewport).traces(("PC1", "PC2"))
+    correlations = np.array([teaching.turned(plane, share / 100).correlation for share in shares])
+    return Screen(
+        sketches.frame(
+            viewport,
+            titles,
+            sketches.rows(now.points, titles, desk.marks(plane), viewport, faint=True) + arrows,
+            desk.main,
+        ),
+        sketches.curve(
+            shares,
+            correlations,
+            ["Turn, in percent", "Correlation"],
+            desk.side,
+            [sketches.dots([turn.value], [now.correlation])],
+        ),
+        [
+            "The arrows are the two principal directions, each drawn as long as its standard deviation.",
+            "Turn the cloud until they lie along the axes. The new coordinates are the scores.",
+            "The correlation falls to zero, but no distance changes and the total variance stays the same: "
+            "nothing is lost until you drop a component.",
+        ],
+        {
+            "Correlation": f"{now.correlation:z.2f}",
+            "Variance across and up": " + ".join(f"{variance:.3f}" for variance in now.variances),
+            "Total": f"{now.variances.sum():.3f}",
+            "Eigenvalues": " and ".join(f"{value:.3f}" for value in plane.eigenvalues),
+            **{f"PC{c + 1} loadings": "({:.3f}, {:.3f})".format(*plane.loadings([c])[:, 0]) for c in range(2)},
+        },
+        picks=plane.variables if len(desk.model.variables) > 2 else (),
+        dials=[turn],
+    )
+
+
+LESSONS = [
+    Lesson(
+        "Turn the line",
+        "a made-up cloud",
+        lambda _: teaching.tilted_cloud(),
+        _turn_the_line,
+        "‖X‖² = ‖Xu‖² + ‖X − Xuuᵀ‖², for any unit vector u",
+        """u = np.array([np.cos(0.5), np.sin(0.5)])
+along = X[:, :2] @ u
+lost = X[:, :2] - np.outer(along, u)
+captured = along.var(ddof=1)
+error = (lost**2).sum() / (len(X) - 1)""",
+    ),
+    Lesson(
+        "The next direction",
+        "the iris flowers",
+        shipped("iris", standardise=False),
+        _next_direction,
+        "vₖ maximises ‖Xv‖ among unit vectors at right angles to v₁ … vₖ₋₁",
+        """v1 = np.linalg.svd(X)[2][0]
+rest = X - np.outer(X @ v1, v1)
+v2 = np.linalg.svd(rest)[2][0]
+print(v1 @ v2)  # zero""",
+    ),
+    Lesson(
+        "It is only a rotation",
+        "a made-up cloud",
+        lambda _: teaching.tilted_cloud(),
+        _only_a_rotation,
+        "scores = XV, where VᵀV = I",
+        """V = np.linalg.svd(X, full_matrices=False)[2].T
+scores = X @ V
+print(np.cov(scores.T))  # diagonal
+print(np.allclose(scores @ V.T, X))""",
+    ),
+]
