@@ -110,15 +110,18 @@ window.pca = window.pca || {};
     address = answer.address;
     if (address !== here()) history[remember ? "pushState" : "replaceState"](null, "", pca.root + address);
     showPage(answer.page);
+    const figures = Object.entries(answer.figures);
+    await Promise.all(figures.map(([id, graph]) => ((shown[id] = answer.shown[id]), pca.draw(id, graph))));
+    // The pictures reach the screen first, and the words and controls a frame later.
+    if (figures.length && !document.hidden) await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted, 1)));
     for (const [id, props] of Object.entries(answer.props)) {
       if (events.some((event) => event.target === id)) continue; // the user has moved it again
       shown[id] = answer.shown[id];
       pca.setProps(id, props);
     }
-    requestAnimationFrame(pca.nameSliders);
     for (const part of document.querySelectorAll(".stale")) part.classList.remove("stale");
     for (const id of answer.waiting) if (!answer.shown[id]) byId(id).classList.add("stale");
-    await Promise.all(Object.entries(answer.figures).map(([id, graph]) => ((shown[id] = answer.shown[id]), pca.draw(id, graph))));
+    requestAnimationFrame(pca.nameSliders);
   }
 
   // Each call makes Dash look over the whole page, so values that a control already has are not set again.
@@ -130,20 +133,20 @@ window.pca = window.pca || {};
     if (fresh.length) dash_clientside.set_props(id, Object.fromEntries(fresh));
   };
 
+  function onValue(id, value) {
+    const text = JSON.stringify(value ?? null);
+    if (!(id in values) || text === values[id]) return;
+    values[id] = last[id].value = text;
+    delete shown[id];
+    pca.send({ target: id, value });
+  }
+
   function onControl() {
     if (pca.root === undefined) return start();
     for (const { prop_id, value } of dash_clientside.callback_context.triggered) {
       const [id, prop] = prop_id.split(".");
-      const text = JSON.stringify(value ?? null);
-      if (prop === "search_value") {
-        if ((searches[id] ?? "") === (value ?? "")) continue;
-        searches[id] = value ?? "";
-        pca.refresh();
-      } else if (id in values && text !== values[id]) {
-        values[id] = last[id].value = text;
-        delete shown[id];
-        pca.send({ target: id, value });
-      }
+      if (prop === "value") onValue(id, value);
+      else if ((searches[id] ?? "") !== (searches[id] = value ?? "")) pca.refresh();
     }
   }
 

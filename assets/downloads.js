@@ -19,8 +19,6 @@ window.pca = window.pca || {};
     if (layout.scene) layout.scene.camera = document.querySelector(`#${id} .js-plotly-plot`).layout.scene.camera;
     const { width, height } = layout;
     const scale = format === "png" ? PNG_SCALE : 1;
-    // Plotly leaves the shafts of arrows unscaled.
-    for (const { type, marker } of data) if (type === "quiver") Object.assign(marker, { line: { width: marker.line.width * scale }, arrowsize: 1 / scale });
     await Plotly.downloadImage({ data, layout }, { format, width, height, scale, filename: id });
   };
 })(window.pca);

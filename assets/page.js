@@ -6,6 +6,13 @@ window.pca = window.pca || {};
 
   pca.element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
+  let slowTimer;
+  new MutationObserver(() => {
+    const { state, uploading } = document.body.dataset;
+    if (state !== "idle" || uploading !== undefined) slowTimer ??= setTimeout(() => document.body.classList.add("slow"), 400);
+    else clearTimeout(slowTimer), (slowTimer = undefined), document.body.classList.remove("slow");
+  }).observe(document.body, { attributeFilter: ["data-state", "data-uploading"] });
+
   pca.clearProblem = () => document.querySelectorAll(".problem").forEach((problem) => problem.remove());
 
   // Beside the control that caused it, if that is in view, and otherwise above the page.

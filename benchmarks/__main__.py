@@ -1,4 +1,4 @@
-"""Run benchmarks and print their tables as Markdown: python -m benchmarks [SUITE ...] [--seed N] [--shape ROWSxCOLUMNS]"""
+"""Run benchmarks and print their tables as Markdown."""
 
 import argparse
 import importlib

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ def serve(file: Path | None, host: str, port: int | None, no_browser: bool) -> N
     serve_file(file, host, port, open_browser=not no_browser)
 
 
-def _columns(name: str, help: str) -> Any:
+def _columns(name: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return click.option(f"--{name}", multiple=True, metavar="COLUMN", help=f"{help} Repeatable.")
 
 

@@ -40,20 +40,23 @@ class Memo:
                 result = build()
                 with self._lock:
                     self._results[key] = result
-                    self.trim()
+                    if len(self._results) > MOST_RESULTS:
+                        self._results.popitem(last=False)
+                    if _footprint(result, set()) > self._budget / MOST_RESULTS:
+                        self._trim()
                 return result
         finally:
             with self._lock:
                 self._building.pop(key, None)
 
-    def trim(self) -> None:
+    def _trim(self) -> None:
         """Drop the oldest results until the rest fit. The newest always stays."""
         with self._lock:
             seen: set[int] = set()
             total = 0
             for age, (key, result) in enumerate(reversed(list(self._results.items()))):
                 total += _footprint(result, seen)
-                if age and (total > self._budget or age >= MOST_RESULTS):
+                if age and total > self._budget:
                     del self._results[key]
 
     def forget(self, matches: Callable[[Any], bool]) -> None:

@@ -209,7 +209,7 @@ def test_an_error_shows_no_traceback_and_logs_no_data(client, monkeypatch, caplo
 
 
 NAMES = [option.name for part in fields(State) for option in fields(getattr(State(), part.name))]
-TARGETS = "set scores biplot scree circle heat distances row category exclude flip leave-out tick tick-all role step lesson-main delete"
+TARGETS = "set scores biplot scree circle heat distances row category exclude flip leave-out tick role step delete"
 WORDS = [
     "",
     "1",

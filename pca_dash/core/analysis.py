@@ -189,7 +189,8 @@ class Analysis:
 
     @lazy
     def row_contributions(self) -> pd.DataFrame:
-        return 100 * self.scores**2 / ((len(self.index) - 1) * self.model.eigenvalues[: self.components])
+        squares = self.scores**2
+        return 100 * squares / squares.sum()
 
     @lazy
     def row_cos2(self) -> pd.DataFrame:

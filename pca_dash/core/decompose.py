@@ -87,7 +87,7 @@ def _by_qr(matrix: Array, mean: Array) -> tuple[Array, Array]:
         stacked = np.ones((len(root) + len(part), p + 1), order="F")
         stacked[: len(root)] = root
         np.subtract(part, mean, out=stacked[len(root) :, 1:])
-        root = np.linalg.qr(stacked, mode="r")
+        root = np.asarray(np.linalg.qr(stacked, mode="r"))
     return root[0, 1:] / root[0, 0], root[1:, 1:]
 
 
@@ -104,7 +104,7 @@ class Decomposition:
 
     @lazy
     def eigenvalues(self) -> Array:
-        return self.singular_values**2 / (self.rows - 1)
+        return np.asarray(self.singular_values**2 / (self.rows - 1))
 
     @lazy
     def total_variance(self) -> float:

@@ -25,7 +25,7 @@ class Plan:
 def plan(missing: Array, method: Missing) -> Plan:
     """`missing` marks the gaps in the variables."""
     rows, columns = missing.shape
-    complete = ~missing.any(1)
+    complete = ~np.any(missing, axis=1)
     if method == "drop" or (method == "auto" and rows - complete.sum() <= AUTO_DROP_SHARE * rows):
         return Plan("drop", complete, np.ones(columns, bool), 0)
     most = 0.5 if method == "auto" else 1 - 1e-12
@@ -102,7 +102,7 @@ class _Model:
             # Count the eigenvalues too large to be noise, were all the variance from there on only noise.
             left = (p - eigenvalues.cumsum() + eigenvalues) / (p - np.arange(len(eigenvalues)))
             stands_out = np.append(eigenvalues > 1.1 * left * (1 + np.sqrt(p / n)) ** 2, False)
-            self.rank = int(min(max(stands_out.argmin(), 2), MOST_RANK, max(size // 2, 1)))
+            self.rank = min(max(int(stands_out.argmin()), 2), MOST_RANK, max(size // 2, 1))
         rank = self.rank
         kept, turn = eigenvalues[:rank], turn[:, :rank]
         self.basis = self.basis @ turn

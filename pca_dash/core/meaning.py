@@ -28,6 +28,9 @@ def describe(model: Model, component: int) -> Sentence:
     order = np.argsort(-np.abs(loadings), kind="stable")
     notable = order[np.abs(loadings[order]) >= NOTABLE * abs(loadings[order[0]])]
 
+    if len(notable) < 3:  # there is room for the lesser ones
+        notable = order[np.abs(loadings[order]) >= NOTABLE / 2.5 * abs(loadings[order[0]])][:4]
+
     def names(sign: int) -> list[str]:
         return [shorten(model.variables[place], 28) for place in notable[loadings[notable] * sign > 0][:3]]
 

@@ -123,4 +123,5 @@ class Model:
 
     def original(self, rows: Array, variables: Array | slice = slice(None)) -> Array:
         """The variables as they were read, gaps and all, at rows of the table as read."""
-        return self.dataset.numbers[np.ix_(rows, self.prepared.complete.slots[self.prepared.picked[variables]])]
+        slots = self.prepared.complete.slots[self.prepared.picked[variables]]
+        return np.asarray(self.dataset.numbers[np.ix_(rows, slots)])

@@ -39,7 +39,7 @@ def place(model: Model, dataset: Dataset) -> NewRows:
     rows, scaled = _scaled(model, values)
     notes: tuple[Note, ...] = ()
     if lost := dataset.rows - len(rows):
-        unusable = ~np.isfinite(model.prepared.recipe.apply(values)).all(0)
+        unusable = ~np.all(np.isfinite(model.prepared.recipe.apply(values)), axis=0)
         where = listing([name for name, is_bad in zip(model.variables, unusable, strict=True) if is_bad])
         notes = (
             Note(

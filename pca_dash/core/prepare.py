@@ -213,7 +213,9 @@ def _complete(dataset: Dataset, slots: Array, keep: Array, options: Options) -> 
         plan = gaps.plan(missing, options.missing)
         method, sparse = plan.method if plan.filled else "drop", slots[~plan.columns]
         if lost := int((~plan.rows).sum()):
-            why = f"with gaps in {names(missing.any(0))}" if plan.method == "drop" else "for being mostly empty"
+            why = (
+                f"with gaps in {names(np.any(missing, axis=0))}" if plan.method == "drop" else "for being mostly empty"
+            )
             notes.append(Note(f"Left out {count(lost, 'row')} {why}.", Rank.OMISSION))
         keep_only(plan.rows, plan.columns)
     if options.shares and len(slots):
@@ -246,14 +248,14 @@ def _complete(dataset: Dataset, slots: Array, keep: Array, options: Options) -> 
 
     filled = None
     if method != "drop" and (missing := np.isnan(values)).any():
-        filled, values = missing.any(1), np.array(values, order="F")
+        filled, values = np.any(missing, axis=1), np.array(values, order="F")
         if method == "mean" or len(slots) < 2:
             gaps.fill_with_means(values)
             how = "with the column's mean"
         else:
             how = f"by regularised iterative PCA of rank {gaps.fill_by_pca(values)}"
         cells = f"{count(int(missing.sum()), 'gap')} in {count(int(filled.sum()), 'row')}"
-        notes.append(Note(f"Filled {cells} {how}. The gaps were in {names(missing.any(0))}.", Rank.OMISSION))
+        notes.append(Note(f"Filled {cells} {how}. The gaps were in {names(np.any(missing, axis=0))}.", Rank.OMISSION))
     return Complete(values, slots, rows, recipe, filled, sparse, tuple(notes))
 
 

@@ -24,16 +24,18 @@ def methods(analysis: Analysis, version: str) -> str:
     sampled = f" of {shuffled.rows:,} sampled rows" * (shuffled.rows < len(model.rows))
     chosen = "by the analyst's choice" if options.components else "following parallel analysis, with a minimum of two"
     flipped = listing([f"PC{number}" for number in sorted(set(options.flip))], 50)
-    gaps = f"Gaps were handled by the method “{options.missing}”." if model.prepared.complete.notes else ""
+    has_gaps = any(column.gaps for column in model.prepared.columns.values() if column.slot >= 0)
     sentences = [
         f"Principal component analysis was done with PCA Dash {version}, by singular value decomposition of "
-        f"{count(len(model.rows), 'row')} (of {analysis.dataset.rows:,} read) and {count(len(model.variables), 'variable')}.",
-        gaps if any(column.gaps for column in model.prepared.columns.values() if column.slot >= 0) else "",
+        f"{count(len(model.rows), 'row')} (of {analysis.dataset.rows:,} read) "
+        f"and {count(len(model.variables), 'variable')}.",
+        f"Gaps were handled by the method “{options.missing}”." * has_gaps,
         *(note.text for note in reversed(analysis.remarks)),
         f"Each variable was {SCALINGS[options.power]}; variances use n − 1.",
         f"{count(kept, 'component')}, holding {model.shares[:kept].sum():.1%} of the total variance, "
         f"{'was' if kept == 1 else 'were'} kept {chosen}.",
-        f"Parallel analysis (the 95th percentile of {shuffled.runs} seeded shuffles{sampled}) suggested {shuffled.suggested}.",
+        f"Parallel analysis (the 95th percentile of {shuffled.runs} seeded shuffles{sampled}) "
+        f"suggested {shuffled.suggested}.",
         "Loadings are unit eigenvectors, each signed so that its largest entry is positive"
         + (f", after which {flipped} changed sign." if flipped else "."),
         "Outliers were judged by Hotelling's T² against Beta limits and by the squared residual Q against "

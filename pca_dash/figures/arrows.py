@@ -14,6 +14,7 @@ from pca_dash.tables.dataset import Array
 from pca_dash.wording import shorten
 
 ROUND_FACTORS = np.array([1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9])
+OPACITIES, REPRESENTED = np.array([0.3, 0.6, 1]), [0.3, 0.6]  # and the cos² at which each gives way to the next
 LABEL_LENGTH = 22
 REACH = 5  # pixels from a shaft
 
@@ -35,41 +36,33 @@ class Arrows:
     def traces(self, marked: tuple[str, ...] = ()) -> list[Trace]:
         if not self.names:
             return []
+        colours = [theme.ACCENT if place < self.supplementary else theme.BRICK for place in range(len(self.names))]
+        opacities = OPACITIES[np.searchsorted(REPRESENTED, self.cos2)].tolist()
+        styles = list(zip(colours, opacities, strict=True))
+        shafts = []
+        for colour, opacity in dict.fromkeys(styles):
+            ends = self.tips[[style == (colour, opacity) for style in styles]]
+            # A shaft stops inside its head, which would otherwise look blunt.
+            ends = ends * np.maximum(1 - 5 / np.maximum(np.hypot(*(ends / self.viewport.units).T), 1e-9), 0)[:, None]
+            shafts.append(theme.segments(0 * ends, ends, colour, opacity=opacity))
         x, y = self.tips.T
-        tips = {
+        heads = {
             "type": "scatter",
             "mode": "markers",
             **{"x": x, "y": y, "customdata": self.cos2},
             "text": [theme.escape(shorten(name, 60)) for name in self.names],
-            "marker": {"size": 10, "opacity": 0},
+            "marker": {
+                **{"symbol": "arrow", "size": 9, "angle": np.degrees(np.arctan2(x, y))},
+                **{"color": colours, "opacity": opacities, "line": {"width": 0}},
+            },
             "hovertemplate": "<b>%{text}</b><br>%{customdata:.0%} of it lies in this plane<extra></extra>",
             "showlegend": False,
         }
         placed, boxes = self._labels
         texts = [shorten(self.names[label], LABEL_LENGTH) for label in placed]
-        colours = [theme.ACCENT if label < self.supplementary else theme.BRICK for label in placed]
-        said = labels.trace(texts, boxes, self.viewport, colours)
+        said = labels.trace(texts, boxes, self.viewport, [colours[label] for label in placed])
         said["textfont"]["weight"] = [700 if self.names[label] in marked else 400 for label in placed]
-        parts = (
-            (slice(self.supplementary), theme.ACCENT, theme.ACCENT),
-            (slice(self.supplementary, None), theme.BRICK_LIGHT, theme.BRICK),
-        )
-        return [*(self._shafts(*part) for part in parts if self.names[part[0]]), tips, said]
-
-    def _shafts(self, which: slice, pale: str, colour: str) -> Trace:
-        u, v = self.tips[which].T
-        return {
-            "type": "quiver",
-            **{"x": 0 * u, "y": 0 * v, "u": u, "v": v},
-            **{"anchor": "tail", "lengthmode": "raw", "arrowref": "data"},
-            "marker": {
-                "color": self.cos2[which],
-                "colorscale": [[0, theme.translucent(pale, 0.3)], [0.75, colour], [1, colour]],
-                **{"cmin": 0, "cmax": 1, "showscale": False, "line": {"width": 1.5}},
-            },
-            "hoverinfo": "skip",
-            "showlegend": False,
-        }
+        return [*shafts, heads, said]
 
     def at(self, position: tuple[float, float], along_shaft: bool = True) -> str | None:
         """The variable whose tip, label or shaft is under the pointer."""
@@ -82,10 +75,10 @@ class Arrows:
         )
         to_tips = np.hypot(*(tips - point).T)
         if to_tips.min() <= REACH + 1:
-            return self.names[to_tips.argmin()]
+            return self.names[int(to_tips.argmin())]
         placed, boxes = self._labels
         if (on_label := (np.abs(boxes[:, 0] - origin - point) <= boxes[:, 1]).all(1)).any():
-            return self.names[placed[on_label.argmax()]]
+            return self.names[placed[int(on_label.argmax())]]
         along = np.clip(tips @ point / np.maximum(np.sum(tips**2, axis=1), 1e-9), 0.15, 1)
         to_shafts = np.hypot(*(tips * along[:, None] - point).T)
         return self.names[to_shafts.argmin()] if along_shaft and to_shafts.min() <= REACH else None

@@ -67,8 +67,8 @@ def _blend(cells: Array, codes: Array, colouring: Categories | Scale, size: int)
         tally = np.bincount(cells * len(palette) + codes, minlength=size * len(palette)).reshape(size, -1)
         occupied = np.flatnonzero(tally @ np.ones(len(palette), int))
         tally = tally[occupied].astype(float)
-        counts = tally @ np.ones(len(palette))
-        return occupied, tally @ palette / counts[:, None], counts
+        totals = tally @ np.ones(len(palette))
+        return occupied, tally @ palette / totals[:, None], totals
     known = codes < STEPS
     counts = np.bincount(cells, minlength=size)
     occupied = np.flatnonzero(counts)

@@ -10,7 +10,7 @@ from pca_dash.tables.dataset import Array
 
 HEIGHT = theme.FONT_SIZE + 4
 GAP = 4
-MOST_CROSSINGS = 2
+MOST_CROSSINGS = 3
 _TURNS = np.radians([0, 35, -35, 70, -70, 100, -100, 180])
 
 
@@ -45,15 +45,15 @@ def place(anchors: Array, texts: list[str], viewport: Viewport, arrows: bool = F
     sides = np.clip(directions * 1.8, -1, 1)
     halves = np.array([[width(text) / 2, HEIGHT / 2] for text in texts]).reshape(-1, 1, 2)
     centres = points[:, None] + directions * GAP + sides * halves
-    inside = ((centres >= halves) & (centres <= area - halves)).all(2) & ((points >= 0) & (points <= area)).all(1)[
-        :, None
-    ]
+    in_view = np.all((points >= 0) & (points <= area), axis=1)
+    inside = np.all((centres >= halves) & (centres <= area - halves), axis=2) & in_view[:, None]
     boxes = np.empty((len(texts), 2, 2))
     cost = np.zeros(inside.shape)
     if arrows:  # a label over another arrow would seem to name that one
         along = origin + (points - origin)[:, None] * np.linspace(0.5, 1, 12)[:, None]
         covered = (np.abs(centres[:, :, None, None] - along) < halves[:, :, None, None] - 2).all(4)
-        cost = covered.any(3).sum(2) + 2 * covered[..., -1].sum(2)
+        covered &= (np.hypot(*(points[:, None] - points).T) > HEIGHT / 2)[:, None, :, None]  # not its own bundle
+        cost = covered.any(3).sum(2) + 3 * covered[..., -1].sum(2)
     placed: list[int] = []
     for label in np.flatnonzero(inside.any(1)).tolist():
         taken = boxes[: len(placed)]

@@ -83,7 +83,7 @@ def _ellipse_traces(cloud: Cloud, marks: Marks, filled: bool) -> list[Trace]:
         assert isinstance(colouring, Categories)
         colour = colouring.colours[level]
         fill = {"fill": "toself", "fillcolor": theme.translucent(colour, 0.07)} if filled and len(found) <= 6 else {}
-        traces.append(theme.line(*outline.T.astype(cloud.x.dtype), colour, width=1, **fill))
+        traces.append(theme.line(outline[:, 0], outline[:, 1], colour, width=1) | fill)
     return traces
 
 

@@ -51,8 +51,6 @@ def draw_rows(cloud: Cloud, marks: Marks, viewport: Viewport, faint: bool = Fals
         rows, source = marks.model.remember(key, lambda: _many_rows(cloud, marks, viewport, most))
     size = 4 if source or len(rows) > 1000 else 5.5 if len(rows) > 300 else 7
     traces = point_traces({"x": cloud.x, "y": cloud.y}, cloud.names, rows, marks, size - faint, 0.45 if faint else 0.88)
-    if faint:  # a backdrop, under even the arrows, which Plotly would draw first
-        traces = [trace | {"zorder": -1} for trace in traces]
     if source is None:
         return Layer(traces, [], rows)
     image = {

@@ -44,11 +44,6 @@ def dots(x: Any, y: Any, colour: str = theme.ACCENT, size: float = 9, opacity: f
     return theme.line(x, y, colour, mode="markers", marker={"size": size, "color": colour, "opacity": opacity})
 
 
-def segments(starts: Array, ends: Array) -> list[Array]:
-    """The coordinates of many separate lines in one trace."""
-    return list(np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, starts.shape[1]).T)
-
-
 def curve(x: Array, y: Array, titles: list[str], size: Size, extra: list[Trace]) -> Figure:
     low, high = min(0, float(y.min())), max(0, *(float(np.max(trace["y"])) for trace in extra), float(y.max()))
     viewport = Viewport.around((float(x[0]), float(x[-1]), low, high), size, False, 0.06)

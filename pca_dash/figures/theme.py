@@ -130,6 +130,12 @@ def line(x: Any, y: Any, colour: str, dash: str = "solid", width: float = 1.5, *
     } | more
 
 
+def segments(starts: Any, ends: Any, colour: str, **more: Any) -> Trace:
+    """Many separate lines in one trace, in two dimensions or three."""
+    path = np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, starts.shape[1]).T
+    return line(path[0], path[1], colour, **more) | ({"type": "scatter3d", "z": path[2]} if len(path) > 2 else {})
+
+
 def standalone(drawn: Figure) -> Figure:
     """A figure with its own legend and caption, for use away from the page. The plot keeps its size."""
     layout = drawn["layout"] | {"margin": dict(drawn["layout"]["margin"])}

@@ -53,11 +53,12 @@ def _named_axis(names: list[str], size: Size) -> tuple[dict[str, Any], dict[str,
     step = -(-len(names) * (ROW_HEIGHT - 2) // max(size.height - theme.TOP - theme.BOTTOM, 1))
     said = [shorten(name, 20) for name in names[::step]]
     axis = theme.axis(
-        **{
-            "tickvals": list(range(0, len(names), step)),
-            "ticktext": [theme.escape(name) + " " for name in said],
-        },
-        **{"range": [len(names) - 0.5, -0.5], "showgrid": False, "zeroline": False, "fixedrange": True},
+        tickvals=list(range(0, len(names), step)),
+        ticktext=[theme.escape(name) + " " for name in said],
+        range=[len(names) - 0.5, -0.5],
+        showgrid=False,
+        zeroline=False,
+        fixedrange=True,
     )
     return axis, {
         "l": int(min(max(map(labels.width, said)) + 6, size.width / 2)),

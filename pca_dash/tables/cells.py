@@ -109,7 +109,7 @@ def _may_hold_numbers(body: Body, mark: Mark) -> tuple[Array, Array]:
     sample = body.texts(places, rows)
     sorts = numbers.parse(sample, mark)[1].reshape(len(places), -1)
     keep = (sorts <= Cell.BELOW_LIMIT).any(1) | ((sorts == Cell.WORD).sum(1) < min(8, len(rows)))
-    return places[keep], numbers.matches(sample, CODE).reshape(len(places), -1).any(1)[keep]
+    return places[keep], np.any(numbers.matches(sample, CODE).reshape(len(places), -1)[keep], axis=1)
 
 
 def _parse(body: Body, places: Array, spelling: Spelling) -> tuple[Array, Array]:

@@ -65,4 +65,4 @@ def to_days(text: Arrow) -> Array:
         ]
     best = max(readings, key=lambda stamps: (stamps.notna().sum(), stamps.dropna().is_monotonic_increasing))
     days = (best - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
-    return np.asarray(days, float)[spellings.indices.to_numpy()]
+    return np.asarray(days.iloc[spellings.indices.to_numpy()], float)

@@ -30,7 +30,7 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
 ALIGNED = {"aligned": re.compile(r'"[^"]*"|\S+(?: \S+)*'), "spaces": re.compile(r'"[^"]*"|\S+')}
 NUMBER = re.compile(r"\s*\W{0,2}\d+([., \xa0]\d{3})*([.,]\d+)?([eE][+-]?\d+)?\W{0,2}\s*")
 ENCODING_SAMPLE = 1 << 20  # bytes
-DIALECT_LINES, DIALECT_LINE_LENGTH = 12, 400
+DIALECT_LINES, DIALECT_LINE_LENGTH = 12, 250
 WIDE = 1500  # columns; past this, Arrow's cost per column outweighs its speed per cell
 BATCH_CELLS = 1 << 20
 ARROW_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "?", "-"]
@@ -75,12 +75,13 @@ class DelimitedText:
 
     def _detect_separator(self) -> str:
         with self._open(errors="replace") as file:
-            lines = [line.strip("\r\n") for line in file.readlines(1 << 20)[:80]]
+            lines = [line.strip("\r\n") for line in _first_lines(file)]
         if lines and (declared := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE)):
             return declared[1]
         lines = [line.replace("\0", "") for line in lines if re.search(r"\w", line)]
         lines = [line for line in lines if not line.startswith(("#", "```")) and line.count('"') % 2 == 0]
-        lines = [_clipped(line) for line in lines]
+        if any(len(line) > DIALECT_LINE_LENGTH for line in lines):
+            lines = [_clipped(line) for line in lines]
         # The middle of the sample: titles lie above it and footnotes below.
         sample = "\n".join(lines[max(0, (len(lines) - DIALECT_LINES) // 2) :][:DIALECT_LINES])
         dialect = clevercsv.Detector().detect(sample, delimiters=[*SEPARATORS.values()]) if sample else None
@@ -108,10 +109,10 @@ class DelimitedText:
     def _check_quotes(self, row: Row, line: int) -> None:
         """A stray quote mark would swallow the rows after it without a word."""
         for cell in row:
-            later = cell.splitlines()[1:]
-            if later and all(self.separator in text and re.search(r"\d", text) for text in later[:3]):
-                if later[0].count(self.separator) >= max(len(row) - 1, 2):
-                    raise LayoutError(f"A quote mark on line {line} is never closed. Remove it or close it.")
+            later = cell.splitlines()[1:4]
+            like_rows = all(self.separator in text and re.search(r"\d", text) for text in later)
+            if later and like_rows and later[0].count(self.separator) >= max(len(row) - 1, 1):
+                raise LayoutError(f"A quote mark on line {line} is never closed. Remove it or close it.")
 
     def _noting_lines(self) -> Iterator[Row]:
         for line, row in self._records():
@@ -166,10 +167,8 @@ class DelimitedText:
         except (pa.ArrowInvalid, UnicodeError):
             return None
         self.settings.check_shape(*table.shape)
-        # Arrow takes a quote mark after a space literally, and lets an open one run on.
-        suspect = '^ +"' if multiline else '^ +"|\n'
-        texts = [column for place, column in enumerate(table.columns) if place not in numeric]
-        return None if any(matches(column, suspect).any() for column in texts) else list(table.columns)
+        texts = (chunk for place, column in enumerate(table.columns) if place not in numeric for chunk in column.chunks)
+        return None if any(_is_suspect(chunk, multiline) for chunk in texts) else list(table.columns)
 
     def _batches(self, records: Iterator[tuple[int, Row]], width: int) -> Iterator[Arrow]:
         total = 0
@@ -178,6 +177,12 @@ class DelimitedText:
             total += len(rows)
             self.settings.check_shape(total, width)
             yield pa.array(list(chain.from_iterable(rows)), pa.string())
+
+
+def _is_suspect(cells: Arrow, multiline: bool) -> bool:
+    """Arrow takes a quote mark after a space literally, and lets an open one run on."""
+    content = bytes(cells.buffers()[2] or b"")
+    return (b"\n" in content and not multiline) or (b' "' in content and bool(matches(cells, '^ +"').any()))
 
 
 def _fitted(row: Row, width: int, line: int) -> Row:
@@ -214,9 +219,17 @@ def _binary() -> InputError:
     return InputError("The file is binary, not a table. Use CSV or other delimited text, Excel, ODS or Parquet.")
 
 
+def _first_lines(file: io.TextIOWrapper) -> Iterator[str]:
+    size = 0
+    for line in islice(file, 80):
+        yield line
+        if (size := size + len(line)) > 1 << 20:
+            return
+
+
 def _clipped(line: str) -> str:
     """The first fields of a long line."""
-    if len(line) > DIALECT_LINE_LENGTH and (start := re.match(r'(?:(?:"[^"]*"|[^";\t|,])*[;\t|,]){24}', line)):
+    if start := re.match(r'(?:(?:"[^"]*"|[^";\t|,])*[;\t|,]){16}', line):
         return start[0][:-1]
     return line[: 10 * DIALECT_LINE_LENGTH]
 

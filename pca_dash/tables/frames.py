@@ -64,19 +64,19 @@ def read_parquet(path: Path, settings: Settings) -> Draft:
     ):  # or its pandas metadata is
         raise InputError("The Parquet file is damaged. Save it again.") from None
     draft = frame_draft(frame if isinstance(frame.index, pd.RangeIndex) else frame.reset_index(allow_duplicates=True))
-    draft.numbers = np.require(draft.numbers, requirements="FW")
+    draft.numbers = np.require(draft.numbers, requirements=["F", "W"])
     return draft
 
 
 def frame_draft(frame: pd.DataFrame) -> Draft:
-    flat = frame.columns.to_flat_index().tolist()
+    flat: list[Any] = frame.columns.to_flat_index().tolist()
     names, notes = distinct_names([" ".join(map(str, name)) if type(name) is tuple else str(name) for name in flat])
     is_numeric = np.array([dtype.kind in "fiu" for dtype in frame.dtypes.tolist()], bool)
     matrix = (frame if is_numeric.all() else frame.iloc[:, is_numeric]).to_numpy(float)
     numeric = np.array(names, object)[is_numeric].tolist()
     draft = Draft(names, matrix, {name: slot for slot, name in enumerate(numeric)}, {}, notes)
     spelled = []
-    for place in np.flatnonzero(~is_numeric):
+    for place in map(int, np.flatnonzero(~is_numeric)):
         name, column = names[place], frame.iloc[:, place]
         text = _text(column)
         if isinstance(column.dtype, pd.CategoricalDtype) or not _holds_numbers(text):

@@ -12,7 +12,7 @@ from pca_dash.tables.dataset import Array, Arrow, Reading
 from pca_dash.tables.layout import Layout, Row
 from pca_dash.tables.numbers import Mark, piece_chunks
 
-HEAD_ROWS, HEAD_CELLS, HEAD_MIN_ROWS = 200, 20_000, 12
+HEAD_ROWS, HEAD_CELLS, HEAD_MIN_ROWS = 200, 5000, 40
 
 
 @dataclass
@@ -83,6 +83,10 @@ def head_of(rows: Iterator[Row], settings: Settings) -> tuple[list[Row], bool]:
         head.append(row)
         cells += len(row)
         filled += any(row)
-        if filled >= HEAD_ROWS or (cells > HEAD_CELLS and filled >= HEAD_MIN_ROWS) or len(head) > 100 * HEAD_ROWS:
+        if (
+            filled >= HEAD_ROWS
+            or (cells > HEAD_CELLS and filled >= min(HEAD_MIN_ROWS, max(12, 100_000 // len(row or [""]))))
+            or len(head) > 100 * HEAD_ROWS
+        ):
             return head, False
     return head, True

@@ -238,12 +238,17 @@ def _describes_samples(row: Row) -> bool:
     return 2 <= len(levels) <= len(cells) / 2 and 2 * units < len(levels)
 
 
+def _or_left(left: str, cell: str) -> str:
+    """A merged cell is saved in its first column only."""
+    return cell or left
+
+
 def _names(main: Row, others: list[Row]) -> list[str]:
     """Other header rows serve to fill in missing names and to tell repeated ones apart."""
     names = main
     for other in others:
         names = [name or cell.strip("-") for name, cell in zip(names, other, strict=True)]
-        groups = [group.split() for group in accumulate(other, lambda left, cell: cell or left)]
+        groups = [group.split() for group in accumulate(other, _or_left)]
         twins = defaultdict(list)
         for place, name in enumerate(names):
             twins[name].append(place)

@@ -149,7 +149,7 @@ class _Numbers:
 
     def _row_numbers(self) -> None:
         rows, has_header = self.draft.rows, len(self.draft.unnamed) < len(self.draft.names)
-        for name in self._open([name for name in dict.fromkeys(self.in_use[:2] + self.in_use[-1:])]):
+        for name in self._open(list(dict.fromkeys(self.in_use[:2] + self.in_use[-1:]))):
             if name not in self.whole:
                 continue
             values, is_first = self.draft.values(name), name == self.in_use[0]
@@ -175,9 +175,9 @@ class _Numbers:
         ]
         for name in set(few) & {*inner[:1], *inner[-1:]}:
             found, filled = self._levels(name)
-            if found <= min(CODE_LEVELS, filled / 3) and self._can_spare_one():
-                if not vocabulary.QUANTITY.search(vocabulary.words(name)) and vocabulary.position(name) is None:
-                    self.verdicts[name] = Verdict(Role.GROUP, f"{found} whole-number codes at the edge of the table")
+            is_measured = vocabulary.QUANTITY.search(vocabulary.words(name)) or vocabulary.position(name) is not None
+            if found <= min(CODE_LEVELS, filled / 3) and self._can_spare_one() and not is_measured:
+                self.verdicts[name] = Verdict(Role.GROUP, f"{found} whole-number codes at the edge of the table")
 
     def _coordinates(self) -> None:
         named = [name for name in self._open() if "l" in name or "L" in name or "grad" in name]

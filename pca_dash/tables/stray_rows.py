@@ -24,7 +24,7 @@ def find(body: Body, layout: Layout, places: Array, values: Array, sorts: Array)
         return bare, []
     cells = pc.utf8_trim(body.texts(np.asarray(body.places, int), bare), BLANKS + "\x1a")
     filled = np.asarray(pc.binary_length(cells)).reshape(len(body.places), len(bare)).T > 0
-    blank = ~filled.any(1)
+    blank = ~np.any(filled, axis=1)
     mostly_numeric = (sorts[:1000] <= Cell.BELOW_LIMIT).sum(0) > (sorts[:1000] == Cell.WORD).sum(0)
     words = (sorts[bare][:, mostly_numeric] == Cell.WORD).sum(1)
     header = words > max(1, (mostly_numeric.sum() + len(body.numbers)) / 2)

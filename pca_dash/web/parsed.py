@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import orjson
@@ -40,7 +41,7 @@ class ParsedTables:
         table, texts = pa.table(dict(dataset.texts)), pa.BufferOutputStream()
         with pa.ipc.new_stream(texts, table.schema) as writer:
             writer.write_table(table)
-        parts = orjson.dumps(about), dataset.numbers.ravel("F").view(np.uint8).data, texts.getvalue()
+        parts: tuple[Any, ...] = orjson.dumps(about), dataset.numbers.ravel("F").view(np.uint8).data, texts.getvalue()
         target = self._folder(upload, reading)
         with suppress(OSError), disk.staging(self._store.scratch) as folder:
             if sum(map(len, parts)) < self._store.room():

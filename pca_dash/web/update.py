@@ -50,7 +50,7 @@ def parts_of(scene: Scene) -> Parts:
         ):  # the one page that has a use for a table that cannot be fitted
             raise
         shared = account.unfitted_parts()
-    return page.parts(scene) | shared | sidebar.source_parts(scene) | keeping.parts(scene)
+    return {**page.parts(scene), **shared, **sidebar.source_parts(scene), **keeping.parts(scene)}
 
 
 @dataclass

@@ -27,7 +27,7 @@ def field(label: str, control: Component, **more: Any) -> Component:
 
 
 def choice(name: str, label: str, options: Mapping[Any, str] | None = None, **more: Any) -> Component:
-    settings = {"clearable": False, "searchable": options is None, "maxHeight": 320} | more
+    settings: dict[str, Any] = {"clearable": False, "searchable": options is None, "maxHeight": 320} | more
     return field(label, dcc.Dropdown(options_of(options or {}), id=name, **settings))
 
 
@@ -109,7 +109,7 @@ def menu(label: Any, *content: Component, kind: str = "", **more: Any) -> Compon
 
 
 def note(remark: Note) -> Component:
-    fix = [" ", button(remark.fix, remark.changes, "link")] if remark.fix else []
+    fix: list[Any] = [" ", button(remark.fix, remark.changes, "link")] if remark.fix else []
     return html.P([remark.text, *fix], className="note" + " warning" * (remark.rank <= Rank.OFFER))
 
 

@@ -45,7 +45,8 @@ def test_examples_and_labels_that_never_overlap(board, name, rows):
         boxes = np.array(
             board.plot(
                 graph,
-                "[...plot.querySelectorAll('.textpoint text')].map(t => t.getBoundingClientRect()).map(b => [b.left, b.top, b.right, b.bottom])",
+                "[...plot.querySelectorAll('.textpoint text')].map(t => t.getBoundingClientRect())"
+                ".map(b => [b.left, b.top, b.right, b.bottom])",
             )
         )
         overlaps = ((boxes[:, None, :2] < boxes[:, 2:]) & (boxes[:, None, 2:] > boxes[:, :2])).all(2)

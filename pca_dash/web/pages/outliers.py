@@ -87,7 +87,7 @@ def parts(scene: Scene) -> Parts:
 
 
 def _key(scene: Scene) -> list[Component]:
-    said = [
+    said: list[Component] = [
         html.Span("unusual: past a 95% limit", className="dotted"),
         html.Span("extreme: rare in a clean table of this size", className="dashed"),
     ]

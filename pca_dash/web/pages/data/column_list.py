@@ -118,7 +118,8 @@ def _values(dataset: Dataset, column: Column) -> Component:
     bars = "".join(
         f"M{4 * bar + 2} 16v-{max(16 * found / counts.max(), 1.5):.1f}" for bar, found in enumerate(counts) if found
     )
-    picture = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {4 * BINS} 16"><path d="{bars}" stroke="{theme.NEUTRAL}" stroke-width="3"/></svg>'
+    path = f'<path d="{bars}" stroke="{theme.NEUTRAL}" stroke-width="3"/>'
+    picture = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {4 * BINS} 16">{path}</svg>'
     span = figure(low) if low == high else f"{'about ' * (len(rows) < dataset.rows)}{figure(low)} to {figure(high)}"
     return html.Td(
         span,

@@ -1,7 +1,5 @@
 """Learn: nine lessons, each on the open table or on an example that makes the point."""
 
-from dataclasses import fields
-
 from dash import dcc, html
 from dash.development.base_component import Component
 
@@ -101,7 +99,7 @@ def _sampled(whole: Model, sample: Model) -> str:
 def parts(scene: Scene) -> Parts:
     lesson, desk, screen, said = _teach(scene)
     number, study = _number(scene), desk.study
-    key = scene.fit_key, scene.marks.colour_column, [getattr(study, option.name) for option in fields(study)]
+    key = scene.fit_key, scene.marks.colour_column, study
     chips = [
         w.button(
             [html.B(place), html.Span(other.title)],

@@ -30,7 +30,13 @@ def _svd(desk: Desk) -> Screen:
     def titled(name: str, values: Array) -> tuple[str, Array]:
         return f"<b>{name}</b> {values.shape[0]} × {values.shape[1]}", values
 
-    factors = [titled("U", scores / s), "·", titled("S", np.diag(s)), "·", titled("Vᵀ", small.loadings(every).T)]
+    factors: list[tuple[str, Array] | str] = [
+        titled("U", scores / s),
+        "·",
+        titled("S", np.diag(s)),
+        "·",
+        titled("Vᵀ", small.loadings(every).T),
+    ]
     return Screen(
         sketches.matrices([titled("X", table), "=", *factors], desk.main),
         sketches.matrices([titled("scores", scores), "=", *factors[:3]], desk.side),
@@ -87,8 +93,9 @@ def _row_and_rebuilt(desk: Desk, row: Array, rebuilt: Array, kept: int) -> Figur
     places = np.arange(len(row))
     named = {"showlegend": True, "hoverinfo": "text", "hovertext": list(map(sketches.title, model.variables))}
     traces = [
-        theme.line(
-            *sketches.segments(np.column_stack([places, row]), np.column_stack([places, rebuilt])),
+        theme.segments(
+            np.column_stack([places, row]),
+            np.column_stack([places, rebuilt]),
             theme.BRICK_LIGHT,
             name="error",
             showlegend=True,
@@ -132,7 +139,7 @@ def _how_many(desk: Desk) -> Screen:
             f"{built} hidden factors, shown in blue, plus pure noise. So here the right answer is known.",
             "With little noise the three rules come close to agreeing.",
             "Turn it up. The 95% threshold starts counting noise, and the elbow blurs.",
-            "The shuffled-data line keeps only what stands above chance, so it loses the weakest factors but seldom invents one.",
+            "The shuffled-data line keeps only what beats chance: it loses weak factors, but seldom invents one.",
         ],
         {
             "Planted": str(number),

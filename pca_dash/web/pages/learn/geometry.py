@@ -64,24 +64,14 @@ def _next_direction(desk: Desk) -> Screen:
     points, directions, marks = teaching.scaled(space), space.loadings(range(3)), desk.marks(space)
     reach, some = 1.05 * float(np.abs(points).max()), spread(len(points), MOST_SEGMENTS)
     scores = space.scores([component])
-    stems = sketches.segments(points[some], (points - scores * directions[:, component])[some])
+    starts, ends = points[some], (points - scores * directions[:, component])[some]
     axes = 2.5 * (directions * np.sqrt(space.eigenvalues)).T
     corners = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) @ np.delete(directions, component, axis=1).T * reach * 0.62
-
-    def in_space(coordinates: object, colour: str, width: float, **more: object) -> theme.Trace:
-        return {
-            "type": "scatter3d",
-            "mode": "lines",
-            "line": {"color": colour, "width": width},
-            "hoverinfo": "skip",
-            **dict(zip("xyz", coordinates, strict=True)),
-            **more,
-        }  # type: ignore[call-overload]
 
     traces = spaces.points_in_space(
         list(points.T), tuple(map(sketches.title, space.variables)), np.arange(len(points)), marks, 0.9
     )
-    traces.append(in_space(stems, theme.BRICK_LIGHT, 1.5))
+    traces.append(theme.segments(starts, ends, theme.BRICK_LIGHT))
     traces.append(
         {
             "type": "mesh3d",
@@ -95,17 +85,17 @@ def _next_direction(desk: Desk) -> Screen:
         }
     )
     for number, tip in enumerate(axes):
-        ends, chosen = np.clip([-tip, tip], -reach, reach).T, number == component
+        chosen, end = number == component, tip[None] * min(1, reach / np.abs(tip).max())
         label = {"mode": "lines+text", "text": ["", f"PC{number + 1}"], "textfont": {"color": theme.INK, "size": 13}}
-        traces.append(in_space(ends, theme.INK if chosen else theme.NEUTRAL, 6 if chosen else 3, **label))
+        traces.append(
+            theme.segments(-end, end, theme.INK if chosen else theme.NEUTRAL, width=6 if chosen else 3) | label
+        )
     panels = [
         (
             [
-                theme.line(stems[i], stems[j], theme.BRICK_LIGHT, width=0.5),
+                theme.segments(starts[:, [i, j]], ends[:, [i, j]], theme.BRICK_LIGHT, width=0.5),
                 sketches.dots(points[:, i], points[:, j], theme.CATEGORIES[0], 3, 0.7),
-                theme.line(
-                    axes[component, i] * np.array([-1, 1]), axes[component, j] * np.array([-1, 1]), theme.INK, width=2
-                ),
+                theme.segments(-axes[[component]][:, [i, j]], axes[[component]][:, [i, j]], theme.INK, width=2),
             ],
             [space.variables[i], space.variables[j]],
         )

@@ -26,19 +26,21 @@ def _units(desk: Desk) -> Screen:
     start = model.prepared.matrix() if desk.is_example else teaching.scaled(model) / model.decomposition.deviation
     fits = [teaching.stretched(model, start, name, factor, scaling) for scaling in (0, 1)]
     shown = fits[desk.study.switch]
+    part = variables.measured(shown, "contributions", [0])[shown.variables.index(name), 0]
     bars = variables.one_component(shown, 0, "contributions", desk.main)
     bars["layout"]["xaxis"]["range"] = [0, 100]
     return Screen(
         bars,
         variance.scree(shown, 1, desk.side, shuffled=False),
         [
-            "The variables start out with about the same spread. Now change one's unit, say from metres to millimetres.",
+            "The variables start with about the same spread. Now change one's unit, say from metres to millimetres.",
             "PCA chases variance, so that variable takes over PC1, though nothing real has changed.",
             "Standardising divides each variable by its standard deviation, and the unit drops out.",
-            "Do not standardise when all share one unit and size matters, as in spectra or prices: it would blow up the quiet, noisy ones.",
+            "Do not standardise when all share one unit and size matters, as in spectra or prices: "
+            "it would blow up the quiet, noisy ones.",
         ],
         {
-            f"{shorten(name, 18)} in PC1": f"{variables.measured(shown, 'contributions', [0])[shown.variables.index(name), 0]:.0f}%",
+            f"{shorten(name, 18)} in PC1": f"{part:.0f}%",
             **{
                 f"Shares, {how}": ", ".join(f"{share:.4f}" for share in fit.shares[:3])
                 for how, fit in zip(("centred", "standardised"), fits, strict=True)
@@ -71,9 +73,10 @@ def _biplot(desk: Desk) -> Screen:
         main,
         sketches.frame(viewport, pair, sketches.rows(points, pair, desk.marks(), viewport), desk.side),
         [
-            "Click two arrows. Those that point the same way suggest a positive correlation, opposite ways a negative one, and a right angle none.",
+            "Click two arrows. Those that point the same way suggest a positive correlation, "
+            "opposite ways a negative one, and a right angle none.",
             "That holds only for arrows that reach the circle, for only they lie in this plane.",
-            "A short, faint arrow mostly points out of the page, so its angle can mislead. The scatter below shows the truth.",
+            "A short, faint arrow mostly points out of the page, so its angle can mislead. Below is the truth.",
         ],
         {
             "Angle": f"{np.degrees(np.arccos(cosine)):.0f}°",
@@ -120,7 +123,7 @@ def _flat(desk: Desk) -> Screen:
         [
             "A plane is a shadow of the cloud, and it may hold little of the variance.",
             "Below, each dot is a pair of rows. On the line, the plane shows their distance in full.",
-            "Rows that look far apart are far apart, but rows that look close may not be. Read the percentages on the axes first.",
+            "Rows that look far apart are far apart, but rows that look close may not be. Check the axes' shares.",
         ],
         {
             "Variance in the plane": f"{desk.model.shares[:2].sum():.1%}",
@@ -151,6 +154,7 @@ def _wild_row(desk: Desk) -> Screen:
     desk.need(2, rows=10)
     far = dial("Move one row, in standard deviations", desk.study.dial, 25, 0, 40)
     model = teaching.with_wild_row(desk.model, far.value)
+    part = (model.scores([0])[0, 0] / model.decomposition.singular_values[0]) ** 2
     agreement = abs(float(model.loadings([0])[:, 0] @ desk.model.loadings([0])[:, 0]))
     return Screen(
         _scores(desk, model),
@@ -161,7 +165,7 @@ def _wild_row(desk: Desk) -> Screen:
             "A slipped decimal mark does this. Find such rows on the Outliers page, and refit without them.",
         ],
         {
-            "That row's part in PC1": f"{model.scores([0])[0, 0] ** 2 / model.decomposition.singular_values[0] ** 2:.0%}",
+            "That row's part in PC1": f"{part:.0%}",
             "PC1 has turned by": f"{np.degrees(np.arccos(min(agreement, 1))):.0f}°",
         },
         dials=[far],
@@ -177,7 +181,7 @@ def _transposed(desk: Desk) -> Screen:
         [
             "PCA maps whatever is in the rows. Transposed, each variable becomes a point.",
             "Variables that rise and fall together then lie close to each other.",
-            "It is a different analysis, centred the other way. If your samples are in columns, transpose on the Data page first.",
+            "It is another analysis, centred the other way. For samples in columns, transpose on the Data page.",
         ],
         {
             "Points": str(len(model.rows)),
