@@ -141,6 +141,18 @@ window.pca = window.pca || {};
     pca.send({ target: id, value });
   }
 
+  // Dash reports a control only after it has redrawn it. Asking now lets the server work meanwhile.
+  document.addEventListener("click", ({ target }) => {
+    if (!target.matches(".dash-options-list-option-checkbox")) return;
+    const popover = target.closest(".dash-dropdown-content");
+    const control = popover ? document.querySelector(`[aria-controls="${popover.id}"]`) : target.closest(".switch");
+    if (!control || !(control.id in values)) return;
+    if (!popover) return onValue(control.id, target.checked ? [target.value] : []);
+    const options = JSON.parse(last[control.id].options ?? "[]");
+    const option = target.type === "radio" && options.find(({ value }) => String(value) === target.value);
+    if (option) onValue(control.id, option.value);
+  }, true);
+
   function onControl() {
     if (pca.root === undefined) return start();
     for (const { prop_id, value } of dash_clientside.callback_context.triggered) {

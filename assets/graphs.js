@@ -3,9 +3,9 @@ window.pca = window.pca || {};
 (function (pca) {
   "use strict";
   const touch = matchMedia("(pointer: coarse)").matches;
+  const DRAG_PIXELS = 8; // as Plotly has it
   const plots = {}; // by the id of the graph
   let dragmode = touch ? false : "lasso"; // on a phone, a drag must scroll the page
-  let adding = false;
   let measured = "";
   pca.zooms = {};
 
@@ -51,32 +51,41 @@ window.pca = window.pca || {};
     if (delete pca.zooms[id]) pca.refresh();
   }
 
-  const panelOf = (axisName) => (Number(axisName.slice(1)) || 1) - 1;
-
-  // The position of the pointer in the data's own units.
-  pca.locate = function (plot, { clientX, clientY }) {
+  // The position of the pointer in the data's own units: in the panel that it is over, or in a given one.
+  pca.locate = function (plot, { clientX, clientY }, given) {
     const box = plot.getBoundingClientRect();
     const scale = box.width / plot.offsetWidth;
     for (const { xaxis, yaxis } of Object.values(plot._fullLayout._plots ?? {})) {
       const x = (clientX - box.left) / scale - xaxis._offset;
       const y = (clientY - box.top) / scale - yaxis._offset;
-      if (x < 0 || y < 0 || x > xaxis._length || y > yaxis._length) continue;
-      const units = [xaxis, yaxis].map((axis) => Math.abs(1 / axis._m));
-      return { at: [xaxis.p2c(x), yaxis.p2c(y)], units, panel: panelOf(xaxis._id) };
+      const [insideX, insideY] = [Math.min(Math.max(x, 0), xaxis._length), Math.min(Math.max(y, 0), yaxis._length)];
+      const panel = (Number(xaxis._id.slice(1)) || 1) - 1;
+      if (given === undefined ? x !== insideX || y !== insideY : panel !== given) continue;
+      return { at: [xaxis.p2c(insideX), yaxis.p2c(insideY)], units: [xaxis, yaxis].map((axis) => Math.abs(1 / axis._m)), panel };
     }
     return null;
   };
 
+  // A click, a lasso or a box. Plotly draws the outline, but would report it only after redrawing the plot.
+  function gesture(id, plot, path) {
+    const [down, up] = [path[0], path.at(-1)];
+    const place = pca.locate(plot, down);
+    if (!place) return;
+    const { shiftKey: adding, timeStamp } = down;
+    if (path.every((step) => Math.max(Math.abs(step.clientX - down.clientX), Math.abs(step.clientY - down.clientY)) < DRAG_PIXELS)) {
+      const isDouble = timeStamp - (plot.clicked ?? -Infinity) < 350;
+      plot.clicked = timeStamp;
+      return isDouble && pca.zooms[id] ? resetZoom(id) : pca.send({ target: id, ...place, adding });
+    }
+    const mode = plot._fullLayout.dragmode;
+    if (mode !== "lasso" && mode !== "select") return;
+    const corners = [down, { clientX: up.clientX, clientY: down.clientY }, up, { clientX: down.clientX, clientY: up.clientY }];
+    const outline = (mode === "lasso" ? path : corners).map((step) => pca.locate(plot, step, place.panel).at);
+    pca.forget(id); // Plotly has drawn its own idea of the selection
+    pca.send({ target: id, outline, panel: place.panel, adding });
+  }
+
   function listen(id, plot) {
-    plot.on("plotly_selected", (selection) => {
-      const shape = selection?.lassoPoints ?? selection?.range;
-      if (!shape) return;
-      const [xName, yName] = Object.keys(shape).sort();
-      const [xs, ys] = [shape[xName], shape[yName]];
-      const outline = selection.lassoPoints ? xs.map((x, i) => [x, ys[i]]) : [[xs[0], ys[0]], [xs[1], ys[0]], [xs[1], ys[1]], [xs[0], ys[1]]];
-      pca.forget(id); // Plotly has drawn its own idea of the selection
-      pca.send({ target: id, outline, panel: panelOf(xName), adding });
-    });
     plot.on("plotly_relayout", (change) => {
       if (change.dragmode && !plot.layout.scene && change.dragmode !== dragmode) {
         dragmode = change.dragmode;
@@ -87,22 +96,13 @@ window.pca = window.pca || {};
       pca.refresh();
     });
     plot.addEventListener("pointerdown", (down) => {
-      adding = down.shiftKey;
       if (down.button || down.target.closest(".modebar") || !("clicks" in plot.parentNode.dataset)) return;
-      let moved = 0;
+      const path = [down];
       const ended = new AbortController();
       const during = (type, listener) => addEventListener(type, listener, { signal: ended.signal });
-      during("pointermove", (move) => (moved = Math.max(moved, Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY))));
+      during("pointermove", (move) => path.push(move));
       during("pointercancel", () => ended.abort());
-      during("pointerup", (up) => {
-        ended.abort();
-        const place = moved < 5 && pca.locate(plot, up);
-        if (!place) return;
-        const isDouble = up.timeStamp - (plot.clicked ?? -Infinity) < 350;
-        plot.clicked = up.timeStamp;
-        if (isDouble && pca.zooms[id]) resetZoom(id);
-        else pca.send({ target: id, ...place, adding });
-      });
+      during("pointerup", (up) => (ended.abort(), gesture(id, plot, [...path, up])));
     });
     identifyOnHover(id, plot);
   }

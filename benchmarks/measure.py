@@ -18,7 +18,7 @@ SHAPES = [(178, 13), (10_000, 50), (100_000, 50), (1_000_000, 20), (200, 20_000)
 # With no graphs named, until the page has nothing left to do.
 STOPWATCH = """graphs => {
     let started;
-    for (const type of ["change", "mouseup", "keyup"])
+    for (const type of ["change", "pointerup", "keyup"])
         addEventListener(type, event => (started ??= event.timeStamp), {capture: true, once: true});
     const redrawn = id => new Promise(done => {
         const plot = document.querySelector(`#${id} .js-plotly-plot`), old = plot.data;

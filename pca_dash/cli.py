@@ -31,6 +31,10 @@ def serve(file: Path | None, host: str, port: int | None, no_browser: bool) -> N
       pca-dash measurements.xlsx
       pca-dash fit measurements.csv      a summary in the terminal; see: pca-dash fit --help
     """
+    # Threads of linear algebra wait for each other, and stall badly when the browser takes the core of one.
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", os.environ.get("OMP_NUM_THREADS") or str(max((os.cpu_count() or 1) // 2, 1))
+    )
     from pca_dash.web.local import serve_file
 
     serve_file(file, host, port, open_browser=not no_browser)

@@ -69,7 +69,7 @@ def _footprint(item: Any, seen: set[int]) -> int:
     """The bytes in the arrays that an object holds, counting each array once however many share it."""
     while isinstance(item, np.ndarray) and isinstance(item.base, np.ndarray):
         item = item.base
-    if id(item) in seen or isinstance(item, str | int | float):
+    if id(item) in seen:
         return 0
     seen.add(id(item))
     if hasattr(item, "nbytes"):
@@ -78,10 +78,10 @@ def _footprint(item: Any, seen: set[int]) -> int:
         item = item._results
     elif is_dataclass(item):
         item = vars(item)
-    parts = list(item.values()) if isinstance(item, dict) else item if type(item) in (tuple, list) else ()
-    if len(parts) > 2 * MOST_RESULTS:
+    parts = item.values() if isinstance(item, dict) else item if type(item) in (tuple, list) else ()
+    if len(parts) > MOST_RESULTS:
         return len(parts) * 200  # names and the like
-    return sum(_footprint(part, seen) for part in parts)
+    return sum(_footprint(part, seen) for part in parts if not isinstance(part, str | tuple) or type(part) is tuple)
 
 
 class lazy(Generic[T]):

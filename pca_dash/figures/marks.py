@@ -92,6 +92,7 @@ def _scale(model: Model, column: str) -> Scale:
 class Marks:
     model: Model
     view: View
+    merged: bool = False  # all colours in one trace, which draws faster but gives Plotly no legend
 
     @lazy
     def colour_column(self) -> str:

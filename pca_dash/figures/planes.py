@@ -1,12 +1,14 @@
 """The scores in the plane of two components."""
 
+from typing import Any
+
 import numpy as np
 
 from pca_dash.core import groups, new_rows
 from pca_dash.core.model import Model
 from pca_dash.core.new_rows import NewRows
 from pca_dash.figures import scatter, theme
-from pca_dash.figures.marks import Categories, Marks
+from pca_dash.figures.marks import CLEAR_ELLIPSES, Categories, Marks
 from pca_dash.figures.scatter import Cloud
 from pca_dash.figures.theme import Figure, Size, Trace
 from pca_dash.figures.viewport import Viewport, Window, widened
@@ -70,21 +72,25 @@ def scores(marks: Marks, size: Size, zoom: Window | None = None, new: NewRows | 
         window = widened(window, np.column_stack([trace["x"], trace["y"]]))
     viewport = Viewport.around(zoom, size, True, 0) if zoom else Viewport.around(window, size, True)
     layer = scatter.draw_rows(cloud, marks, viewport)
-    traces = [*_ellipse_traces(cloud, marks, filled=not layer.images), *layer.traces, *others]
+    traces = [*layer.traces, *others]
     if view.labels:
         traces.append(scatter.row_labels(cloud, marks, viewport, layer.rows))
-    return scatter.figure(cloud, marks, viewport, size, traces, layer)
+    drawn = scatter.figure(cloud, marks, viewport, size, traces, layer)
+    drawn["layout"]["shapes"] = _ellipse_shapes(cloud, marks, filled=not layer.images)
+    return drawn
 
 
-def _ellipse_traces(cloud: Cloud, marks: Marks, filled: bool) -> list[Trace]:
+def _ellipse_shapes(cloud: Cloud, marks: Marks, filled: bool) -> list[dict[str, Any]]:
     found, colouring = ellipses(cloud, marks), marks.colouring
-    traces = []
+    shapes = []
     for level, outline in found:
         assert isinstance(colouring, Categories)
         colour = colouring.colours[level]
-        fill = {"fill": "toself", "fillcolor": theme.translucent(colour, 0.07)} if filled and len(found) <= 6 else {}
-        traces.append(theme.line(outline[:, 0], outline[:, 1], colour, width=1) | fill)
-    return traces
+        path = "M" + "L".join(f"{x:.5g},{y:.5g}" for x, y in outline.tolist()) + "Z"
+        fill = theme.translucent(colour, 0.07 * (filled and len(found) <= CLEAR_ELLIPSES))
+        line = {"color": colour, "width": 1}
+        shapes.append({"type": "path", "path": path, "line": line, "fillcolor": fill, "layer": "between"})
+    return shapes
 
 
 def _unfitted(marks: Marks, axes: tuple[int, ...], new: NewRows | None) -> list[Trace]:

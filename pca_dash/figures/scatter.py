@@ -97,7 +97,7 @@ def point_traces(
     hover = np.array(marks.hover(rows), object)
     template = "%{text}<br>" + ", ".join(f"{name} %{{{axis}:.4~g}}" for axis, name in zip(axes, names, strict=True))
     traces = []
-    for name, part, paint in _by_colour(colouring, rows):
+    for name, part, paint in _by_colour(marks, rows):
         some = rows[part]
         marker = {"size": size, "opacity": opacity, **paint}
         if marks.shapes:
@@ -122,9 +122,12 @@ def point_traces(
     return traces
 
 
-def _by_colour(colouring: Categories | Scale, rows: Array) -> list[tuple[str, Array, dict[str, Any]]]:
+def _by_colour(marks: Marks, rows: Array) -> list[tuple[str, Array, dict[str, Any]]]:
+    colouring = marks.colouring
     if isinstance(colouring, Categories):
         codes = colouring.codes[rows]
+        if marks.merged and colouring.column:
+            return [("", np.arange(len(rows)), {"color": np.array(colouring.colours)[codes].tolist()})]
         return [
             (name, np.flatnonzero(codes == code), {"color": colour})
             for code, (name, colour) in enumerate(zip(colouring.names, colouring.colours, strict=True))
@@ -217,4 +220,6 @@ def figure(cloud: Cloud, marks: Marks, viewport: Viewport, size: Size, traces: l
     if cloud.equal:
         y |= {"scaleanchor": "x", "scaleratio": 1}
     meta = {"rows": True, "density": bool(layer.images)}
-    return legend_of(marks, theme.figure(traces, size, x, y, images=layer.images, dragmode="lasso", meta=meta))
+    return legend_of(
+        marks, theme.figure(traces, size, x, y, images=layer.images, dragmode="lasso", selectdirection="d", meta=meta)
+    )

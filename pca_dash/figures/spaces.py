@@ -89,7 +89,7 @@ def pairs(marks: Marks, size: Size) -> Figure:
     clouds = [planes.score_cloud(model, axes) for axes in panels(model)]
     unit = max(Viewport.around(cloud.bounds(marks), panel_size, True).units[0] for cloud in clouds)
     traces: list[Trace] = []
-    layout: dict[str, Any] = {"images": [], "dragmode": "lasso"}
+    layout: dict[str, Any] = {"images": [], "dragmode": "lasso", "selectdirection": "d"}
     for number, ((across, down), cloud) in enumerate(zip(panels(model), clouds, strict=True), 1):
         left, right, bottom, top = cloud.bounds(marks)
         x, y, half_x, half_y = (left + right) / 2, (bottom + top) / 2, unit * width / 2, unit * height / 2

@@ -74,6 +74,8 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
         "zerolinecolor": ZERO,
         "automargin": False,
         "ticks": "",
+        # Fixing these spares Plotly from inspecting the data and measuring every label.
+        **{"type": "linear", "tickangle": 0, "ticklabeloverflow": "allow"},
         **more,
     }
 

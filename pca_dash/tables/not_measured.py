@@ -1,5 +1,8 @@
 """Numbers that are not measurements: rows of totals, and codes that stand for a gap."""
 
+import warnings
+from functools import partial
+
 import numpy as np
 
 from pca_dash.tables import vocabulary
@@ -21,7 +24,7 @@ def set_aside_totals(draft: Draft) -> None:
         if matches(text.take(ends), vocabulary.SUMMARY).any():
             found |= _summary_rows(draft, text)
     last = draft.rows - 1
-    if last >= 3 and last not in found and _adds_up(draft.numbers, last, "total"):
+    if last >= 3 and last not in found and _adds_up(_judged(draft)[:last], _judged(draft)[last], is_total=True):
         found[last] = next(filter(None, (text[last].as_py() for text in draft.texts.values())), "the last row")
     if found and len(found) < draft.rows / 2:
         which = listing([f"“{name}”" for name in dict.fromkeys(found.values())])
@@ -30,42 +33,40 @@ def set_aside_totals(draft: Draft) -> None:
         draft.drop_rows(np.array(sorted(found)))
 
 
+def _judged(draft: Draft) -> Array:
+    """The last columns, since codes come first; and fewer of a long table, where chance agrees less."""
+    return draft.numbers[:, -50 if draft.rows < 5000 else -3 :]
+
+
 def _summary_rows(draft: Draft, text: Arrow) -> dict[int, str]:
     """A name alone is not enough, for Max may be a person and SD a state: the numbers or the place must agree."""
     rows = np.flatnonzero(matches(text, vocabulary.SUMMARY))
     names = dict(zip(rows.tolist(), text.take(rows).to_pylist(), strict=True))
     data = np.ones(draft.rows, bool)
     data[rows] = False
-    some = draft.numbers[:, :50]
-    found, start = {}, 0
+    some, found, start = _judged(draft), {}, 0
     for row, name in list(names.items())[:1000]:
         is_total = bool(vocabulary.TOTAL.search(name.lower().replace("sub", "")))
-        above = np.vstack([some[start:row], some[row]])
-        if is_total and start < row and _adds_up(above, -1, "total"):
+        if is_total and _adds_up(some[start:row], some[row], is_total):
             found[row] = name
         elif len(names) <= 20 or row == draft.rows - 1:
-            whole = np.vstack([some[data], some[row]])
             closes_table = not data[row:].any() and (is_total or len(name) > 3)
-            if closes_table or _adds_up(whole, -1, "total" if is_total else "summary"):
+            if closes_table or _adds_up(some[data], some[row], is_total):
                 found[row] = name
         start = row + 1
     return found
 
 
-def _adds_up(matrix: Array, row: int, sort: str) -> bool:
-    """Whether a last row is the sum (or the mean, or another summary) of the rest, in most of its columns."""
-    claimed = matrix[row, :50]
-    if len(matrix) > 1000 and sort == "total" and not (np.abs(claimed) >= np.abs(matrix[:50, :50]).max(0)).any():
-        return False
-    rest = np.ma.masked_invalid(matrix[:row, :50])
+def _adds_up(rest: Array, claimed: Array, is_total: bool) -> bool:
+    """Whether a row is the sum (or else the mean, or another summary) of the rest, in most of its columns."""
     usable = ~np.isnan(claimed) & (claimed != 0)
     if not len(rest) or usable.sum() < 2:
         return False
-    with np.errstate(all="ignore"):
-        summaries = [rest.sum(0)]
-        if sort == "summary":
-            summaries = [rest.mean(0), np.ma.median(rest, 0), rest.std(0, ddof=1), rest.min(0), rest.max(0)]
-        agree = [np.isclose(claimed, np.ma.filled(summary, np.nan), rtol=2e-3)[usable] for summary in summaries]
+    with warnings.catch_warnings(action="ignore"):  # of columns that are all gaps
+        summaries = (
+            [np.nansum] if is_total else [np.nanmean, np.nanmedian, partial(np.nanstd, ddof=1), np.nanmin, np.nanmax]
+        )
+        agree = [np.isclose(claimed, summary(rest, axis=0), rtol=2e-3)[usable] for summary in summaries]  # type: ignore[operator]
     return any(np.mean(columns) > 0.6 for columns in agree)
 
 

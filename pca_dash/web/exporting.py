@@ -50,7 +50,7 @@ def results(scene: Scene) -> Results:
 
 def for_paper(scene: Scene, name: str) -> bytes:
     """A figure of the page that is open: on white, with its legend, and the same size on any screen."""
-    scene = replace(scene, browser=replace(scene.browser, sizes={name: Size()}, patient=True))
+    scene = replace(scene, browser=replace(scene.browser, sizes={name: Size()}, patient=True, for_paper=True))
     part = PAGES[scene.state.place.page].parts(scene).get(name)
     graph = part.build() if isinstance(part, Later) else part
     if not isinstance(graph, Graph):

@@ -32,6 +32,7 @@ class Browser:
     dark: bool = False
     patient: bool = False  # whether it has its first picture, and will wait for the slow parts
     owner: str = ""
+    for_paper: bool = False
 
 
 class Graph(NamedTuple):
@@ -90,7 +91,7 @@ class Scene:
 
     @lazy
     def marks(self) -> Marks:
-        return Marks(self.model, self.state.view)
+        return Marks(self.model, self.state.view, merged=not self.browser.for_paper)
 
     @lazy
     def new_rows(self) -> new_rows.NewRows | None:

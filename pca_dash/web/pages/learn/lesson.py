@@ -42,7 +42,7 @@ class Desk:
     side: Size
 
     def marks(self, model: Model | None = None) -> Marks:
-        return Marks(model or self.model, View(ellipses="none"))
+        return Marks(model or self.model, View(ellipses="none"), merged=True)
 
     def need(self, variables: int, rows: int = 3) -> None:
         if self.model.rank < variables or len(self.model.rows) < rows:

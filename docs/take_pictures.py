@@ -1,0 +1,33 @@
+"""Retake the pictures in the docs: python -m docs.take_pictures"""
+
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from tests import harness
+from tests.tables import orchard
+
+FOLDER = Path(__file__).parent / "pictures"
+
+
+def take(board, name):
+    path = FOLDER / f"{name}.png"
+    board.page.mouse.move(0, 0)
+    board.settle().page.screenshot(path=path)
+    with Image.open(path) as picture:
+        picture.quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+
+
+with tempfile.TemporaryDirectory() as folder, harness.local(folder) as server, harness.chromium() as browser:
+    board = harness.Dashboard(browser, server.url).settle()
+    take(board, "explore")
+    take(board.drag("scores", [(0.6, -0.4), (4.6, -0.4), (4.6, 3.2), (0.6, 3.2), (0.6, -0.3)]), "selection")
+    take(board.press("Clear").go("components").click("#bootstrap input").click("#varimax input"), "components")
+    take(board.go("outliers"), "outliers")
+    take(board.go("learn"), "learn")
+    table = orchard(60).astype({"tilt": object})
+    table.loc[2, "tilt"] = "fallen"
+    saved = Path(folder, "orchard.csv")
+    saved.write_text("Orchard survey\n\n" + table.to_csv(index=False, sep=";").replace(".", ","))
+    take(board.upload(saved).go("data"), "data")
