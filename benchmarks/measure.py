@@ -94,7 +94,20 @@ def row(*cells):
     print(f"| {' | '.join(said)} |", flush=True)
 
 
+def table(corner, columns):
+    """`columns` maps each column's title to its cells by row title."""
+    heading(corner, *columns)
+    for name in next(iter(columns.values())):
+        row(name, *(cells[name] for cells in columns.values()))
+
+
 def versus(theirs, ours, target=None):
     digits = 1 if ours < 10 else 0
-    missed = f" (target {target:g}x)" if target and theirs / ours < target else ""
-    return f"{theirs:,.{digits}f} / {ours:,.{digits}f} = **{theirs / ours:.1f}x**{missed}"
+    missed = f" (target {target:.2g}x)" if target and theirs / ours < target else ""
+    return f"{theirs:,.{digits}f} / {ours:,.{digits}f} = **{theirs / ours:.{1 if theirs > ours else 2}f}x**{missed}"
+
+
+def race(theirs, ours, target=None, repeats=7):
+    """Turn about, so that a slow spell of the machine falls on both."""
+    times = [(milliseconds(theirs, 1), milliseconds(ours, 1)) for _ in range(repeats)]
+    return versus(*map(statistics.median, zip(*times, strict=True)), target)

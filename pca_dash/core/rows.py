@@ -11,7 +11,7 @@ import numpy as np
 from pca_dash.errors import InputError
 from pca_dash.tables.dataset import Array
 
-MOST_ROWS = 200_000_000
+MOST_ROWS = 100_000_000
 MOST_RANGES = 12
 
 

@@ -12,8 +12,8 @@ from pca_dash.web.scene import Browser, Event
 MOST_EVENTS, MOST_CORNERS = 50, 5000
 
 
-def read_message(message: Any, owner: str) -> tuple[str, list[Event], Browser, dict[str, str]]:
-    """The address, what was done since, the browser's own state, and the fingerprints of the parts on show."""
+def read_message(message: Any, owner: str) -> tuple[str, list[Event], Browser]:
+    """The address, what was done since, and the browser's own state."""
     try:
         zooms = {
             name: (str(zoom["plane"]), _numbers(zoom["window"], 4)) for name, zoom in message.get("zooms", {}).items()
@@ -22,12 +22,13 @@ def read_message(message: Any, owner: str) -> tuple[str, list[Event], Browser, d
             {name: _size(*_numbers(size, 2)) for name, size in message.get("sizes", {}).items()},
             {name: zoom for name, zoom in zooms.items() if zoom[1][0] < zoom[1][1] and zoom[1][2] < zoom[1][3]},
             {name: str(text)[:200] for name, text in message.get("searches", {}).items()},
+            dict(message.get("shown", {})),
             bool(message.get("dark")),
             bool(message.get("patient")),
             owner,
         )
         events = [_event(event) for event in message.get("events", [])[:MOST_EVENTS]]
-        return str(message["address"]), events, browser, dict(message.get("shown", {}))
+        return str(message["address"]), events, browser
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
         raise InputError("The page sent a request that the server does not understand. Reload the page.") from None
 

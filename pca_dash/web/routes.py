@@ -33,9 +33,9 @@ def reply(content: dict[str, Any], status: int = 200) -> Response:
 def routes(library: Library, prefix: str) -> Blueprint:
     blueprint = Blueprint("pca_dash", __name__)
 
-    def scene_of(message: Any) -> tuple[Scene, list[Event], dict[str, str]]:
-        address, events, browser, shown = read_message(message, request.cookies.get(OWNER_COOKIE, ""))
-        return Scene(State.parse(address, library.store.load_text), browser, library), events, shown
+    def scene_of(message: Any) -> tuple[Scene, list[Event]]:
+        address, events, browser = read_message(message, request.cookies.get(OWNER_COOKIE, ""))
+        return Scene(State.parse(address, library.store.load_text), browser, library), events
 
     def posted() -> Any:
         request.max_content_length = MESSAGE_BYTES
@@ -57,7 +57,7 @@ def routes(library: Library, prefix: str) -> Blueprint:
 
     @blueprint.post("/identify")
     def identify() -> Response:
-        scene, events, _ = scene_of(posted())
+        scene, events = scene_of(posted())
         return reply({"lines": [line for event in events[:1] for line in update.identify(scene, event)]})
 
     @blueprint.post("/figure/<name>")

@@ -29,6 +29,7 @@ class Browser:
     sizes: dict[str, Size] = field(default_factory=dict)
     zooms: dict[str, tuple[str, Window]] = field(default_factory=dict)  # with the plane that each was made in
     searches: dict[str, str] = field(default_factory=dict)
+    shown: dict[str, str] = field(default_factory=dict)  # the fingerprint of each part on show
     dark: bool = False
     patient: bool = False  # whether it has its first picture, and will wait for the slow parts
     owner: str = ""
@@ -102,14 +103,20 @@ class Scene:
         return self.model.remember(("new rows", token), lambda: new_rows.place(self.model, dataset))
 
     @lazy
+    def decomposition_key(self) -> str:
+        return fingerprint((self.state.place.d, self.state.reading, self.model.key))
+
+    @lazy
     def fit_key(self) -> str:
         """Names the fit, with its signs but not the number of components kept."""
-        return fingerprint((self.state.place.d, self.state.reading, self.model.key, self.model.flip))
+        return f"{self.decomposition_key} {self.model.flip}"
 
     @lazy
     def has_suggestion(self) -> bool:
         """Whether parallel analysis can be had now, without holding up the first picture."""
-        return self.browser.patient or how_many.is_instant(self.model)
+        # If another worker has already shown it, a stand-in now would make the page jump back and forth.
+        is_shown = self.browser.shown.get("suggestion") == fingerprint(self.decomposition_key)
+        return self.browser.patient or is_shown or how_many.is_instant(self.model)
 
     @property
     def has_count(self) -> bool:

@@ -64,7 +64,11 @@ def _model() -> list[Component]:
     return [
         html.Div([w.switch("standardise", "Standardise"), w.help_mark("standardising", 7)], className="helped"),
         w.slider("components", "Components", 1, 2),
-        html.P(id="suggestion", className="hint"),
+        html.P(
+            [html.Span(id="suggestion"), " ", w.button("follow", {"components": None}, "link", id="follow")],
+            id="advice",
+            className="hint",
+        ),
         html.Details([html.Summary("Variables and preparation"), *more], className="more"),
     ]
 
@@ -122,9 +126,8 @@ def parts(scene: Scene) -> Parts:
     flat = view.layout == "plane" or scene.state.place.page != "explore"
     return {
         "components": {"max": model.rank, "value": scene.kept, "disabled": model.rank == 1},
-        "suggestion": Later(
-            (scene.fit_key, scene.state.options.components), lambda: _suggestion(scene), scene.has_suggestion
-        ),
+        "suggestion": Later(scene.decomposition_key, lambda: _suggestion(scene), scene.has_suggestion),
+        "follow": {"hidden": not scene.state.options.components},
         "leave-out": {"options": w.name_options(scene, "leave-out", usual, left_out), "value": left_out},
         "missing-field": {"hidden": not any(column.gaps for column in columns.values() if column.slot >= 0)},
         **{name: {"options": choices, "value": axis + 1} for name, axis in zip("xy", (*axes, axes[0]), strict=False)},
@@ -146,9 +149,7 @@ def parts(scene: Scene) -> Parts:
 
 def _suggestion(scene: Scene) -> Props:
     suggested = how_many.shuffled(scene.model).suggested
-    said = f"{suggested or 'None'} stand{'s' * (suggested <= 1)} above shuffled data"
-    follow = [" · ", w.button("follow", {"components": None}, "link")] if scene.state.options.components else []
-    return {"children": [said, *follow]}
+    return {"children": f"{suggested or 'None'} stand{'s' * (suggested <= 1)} above shuffled data"}
 
 
 def with_roles(scene: Scene, names: list[str], role: Role | None) -> Changes:

@@ -56,7 +56,6 @@ def parts_of(scene: Scene) -> Parts:
 @dataclass
 class Answer:
     scene: Scene
-    shown: dict[str, str]
     props: dict[str, Any] = field(default_factory=dict)
     figures: dict[str, Any] = field(default_factory=dict)
     fingerprints: dict[str, str] = field(default_factory=dict)
@@ -65,7 +64,7 @@ class Answer:
     def add(self, name: str, part: Part, key: object = None) -> None:
         browser = self.scene.browser
         if isinstance(part, Later):
-            if part.key is not None and self.shown.get(name) == fingerprint(part.key):
+            if part.key is not None and self.scene.browser.shown.get(name) == fingerprint(part.key):
                 return
             if part.instant or browser.patient:
                 self.add(name, part.build(), part.key)
@@ -90,7 +89,7 @@ class Answer:
                 self.props[name] = orjson.Fragment(text)
 
     def _is_news(self, name: str, key: object) -> bool:
-        if (new := fingerprint(key)) == self.shown.get(name):
+        if (new := fingerprint(key)) == self.scene.browser.shown.get(name):
             return False
         self.fingerprints[name] = new
         return True
@@ -103,10 +102,10 @@ def _turn(scene: Scene) -> AbstractContextManager[None]:
         return nullcontext()
 
 
-def respond(scene: Scene, events: list[Event], shown: dict[str, str]) -> dict[str, Any]:
+def respond(scene: Scene, events: list[Event]) -> dict[str, Any]:
     for event in events:
         scene = apply(scene, event)
-    answer, state = Answer(scene, shown), scene.state
+    answer, state = Answer(scene), scene.state
     with _turn(scene):
         for name, part in parts_of(scene).items():
             answer.add(name, part)

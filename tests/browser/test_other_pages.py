@@ -1,11 +1,16 @@
 import io
+import re
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
 from PIL import Image
 
 import pca_dash
+from tests.harness import Server
 from tests.tables import factors, orchard
+from tests.visitor import Visitor
 
 
 def test_components_page(visit, wine):
@@ -78,3 +83,26 @@ def test_the_report_works_offline_and_prints(board, save, command, tmp_path):
     assert name in board.page.locator("#biplot .textpoint").all_text_contents()
     assert not board.page.locator(".modebar-btn[data-title*=Share]").count()
     assert 2 <= board.page.pdf().count(b"/Type /Page\n") <= 5
+
+
+EXPLORE = """
+import sys, types, webbrowser, pca_dash
+from tests.tables import orchard
+webbrowser.open = print
+if sys.argv[2] == "notebook":  # as much of IPython as is used
+    shell, display = types.SimpleNamespace(kernel=1), types.SimpleNamespace(IFrame=lambda address, **_: address)
+    sys.modules["IPython"] = types.SimpleNamespace(get_ipython=lambda: shell, display=display)
+print(pca_dash.explore(orchard(), port=int(sys.argv[1]), standardise=False), flush=True)
+input()
+"""
+
+
+@pytest.mark.parametrize("place", ["script", "notebook"])
+def test_explore_from_python(visit, tmp_path, place):
+    command, log = [sys.executable, "-u", "-c", EXPLORE, "{port}", place], tmp_path / "log"
+    with Server(command, {"PCA_DASH_DATA_DIR": tmp_path / "data"}, log=log, stdin=subprocess.PIPE) as server:
+        address = re.search(r"http\S+", log.read_text())[0]
+        assert "24 of 24 rows · 4 variables · centred only" in visit(address).text("#account")
+        assert ("X-Frame-Options" in Visitor(server.url).fetch("")[2]) == (place == "script")
+        server.process.stdin.close()
+    assert not list(tmp_path.rglob("table"))

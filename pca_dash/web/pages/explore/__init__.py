@@ -115,7 +115,7 @@ def _scores(scene: Scene) -> Parts:
 
 def _variance(scene: Scene) -> Parts:
     model, kept, threshold = scene.model, scene.kept, scene.state.options.threshold
-    fit = scene.state.place.d, scene.state.reading, model.key
+    fit = scene.decomposition_key
 
     def scree(shuffled: bool) -> Graph:
         return Graph((fit, kept, shuffled), lambda: variance.scree(model, kept, scene.size("scree"), shuffled))
