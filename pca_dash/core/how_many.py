@@ -6,7 +6,7 @@ import numpy as np
 
 from pca_dash.core.model import Model
 from pca_dash.tables.dataset import Array
-from pca_dash.tables.draft import spread
+from pca_dash.tables.draft import constant_columns, spread
 
 SEED = 0
 MOST_RUNS, LEAST_RUNS = 100, 5
@@ -49,9 +49,9 @@ def _shuffle(model: Model) -> Shuffled:
     columns = np.ascontiguousarray(model.scaled(model.prepared.matrix(spread(n, rows))).T)
     deviation = model.decomposition.deviation
     if rows < n:
-        columns -= columns.mean(1, keepdims=True)
-        flat = ~columns.any(1)  # a column that varies only outside the sample
+        flat = constant_columns(columns.T)  # those that vary only outside the sample
         columns[flat] = rng.normal(size=(flat.sum(), rows))
+        columns -= columns.mean(1, keepdims=True)
         columns *= (deviation / columns.std(1, ddof=1))[:, None]
     draws = []
     batch = max(1, min(runs, 500_000 // columns.size))

@@ -1,6 +1,6 @@
-"""From the table as read to the complete matrix that is decomposed, with an account of what was left out."""
+"""Which rows and variables are fitted, with an account of what was left out."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import get_args
 
 import numpy as np
@@ -8,67 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_dash.core import gaps
-from pca_dash.core.decompose import Reduced, reduce_rows
+from pca_dash.core.complete import LEAST_ROWS, Complete, Recipe, complete
 from pca_dash.core.options import Missing, Options
+from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError, LayoutError
-from pca_dash.memo import lazy
 from pca_dash.tables.dataset import Array, Column, Dataset, Note, Rank, Role
-from pca_dash.tables.draft import constant_columns, take_rows
+from pca_dash.tables.draft import take_rows
 from pca_dash.wording import count, listing
 
-LEAST_ROWS = 3
 CHOSEN = "you chose this"
-
-
-@dataclass(frozen=True, eq=False)
-class Recipe:
-    """The steps before centring, kept so that other rows can be given the same."""
-
-    typical_shares: Array | None = None
-    log_offsets: Array | None = None  # NaN for a column that stays as it is
-
-    def totals(self, matrix: Array) -> Array:
-        """A row with gaps is totalled as if they held their usual share."""
-        assert self.typical_shares is not None
-        return np.asarray(np.nansum(matrix, axis=1) / (~np.isnan(matrix) @ self.typical_shares))
-
-    def of_columns(self, picked: Array) -> "Recipe":
-        return Recipe(*(None if part is None else part[picked] for part in (self.typical_shares, self.log_offsets)))
-
-    def apply(self, matrix: Array) -> Array:
-        with np.errstate(all="ignore"):
-            if self.typical_shares is not None:
-                matrix = matrix / self.totals(matrix)[:, None]
-            if self.log_offsets is not None:
-                matrix = np.where(np.isnan(self.log_offsets), matrix, np.log(matrix + self.log_offsets))
-        return matrix
-
-    def undo_log(self, matrix: Array) -> Array:
-        if self.log_offsets is None:
-            return matrix
-        with np.errstate(over="ignore"):
-            return np.where(np.isnan(self.log_offsets), matrix, np.exp(matrix) - self.log_offsets)
-
-
-@dataclass(frozen=True, eq=False)
-class Complete:
-    """A matrix without gaps. It may hold more columns than are fitted, so that leaving one out costs nothing."""
-
-    values: Array
-    slots: Array  # of its columns in Dataset.numbers
-    rows: Array  # positions in the table as read
-    recipe: Recipe = field(default_factory=Recipe)
-    filled: Array | None = None  # which of its rows had a gap
-    sparse: Array = field(default_factory=lambda: np.array([], int))  # slots set aside for their gaps
-    notes: tuple[Note, ...] = ()
-
-    @lazy
-    def reduced(self) -> Reduced:
-        return reduce_rows(self.values)
-
-    @lazy
-    def constant(self) -> Array:
-        return constant_columns(self.values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,27 +67,27 @@ def _prepare(dataset: Dataset, options: Options) -> Prepared:
     if not (options.shares or options.log or any(column.gaps for column in variables)) and options.roles():
         usual = [c for c in dataset.columns.values() if c.role is Role.VARIABLE and not c.gaps]
         pool = list({column.name: column for column in (*usual, *variables)}.values())
-    slots = np.sort([column.slot for column in pool])
-    key = slots.tobytes(), options.exclude, options.label, options.exclude_rows, options.shares, options.log
-    complete = dataset.memo.get((key, options.missing), lambda: _complete(dataset, slots, ~excluded, options))
+    pool = sorted(pool, key=lambda column: column.slot)
+    key = np.array([column.slot for column in pool]).tobytes(), Rows.of_mask(excluded), options.shares, options.log
+    matrix = dataset.memo.get((key, options.missing), lambda: complete(dataset, pool, ~excluded, options))
 
-    usable = dict(zip(complete.slots.tolist(), range(len(complete.slots)), strict=True))
-    constant = complete.constant.tolist()
+    usable = dict(zip(matrix.slots.tolist(), range(len(matrix.slots)), strict=True))
+    constant = matrix.constant.tolist()
     names, picked = [], []
     for column in variables:
         place = usable.get(column.slot)
         if place is None or constant[place]:
-            reason = "too many gaps" if column.slot in complete.sparse else "constant"
+            reason = "too many gaps" if place is None else "constant"
             columns[column.name] = column._replace(role=Role.IGNORED, reason=reason)
         else:
             names.append(column.name)
             picked.append(place)
-    _check_enough(dataset, names, len(complete.rows))
-    notes = [*complete.notes, *_set_aside(columns)]
+    _check_enough(dataset, names, len(matrix.rows))
+    notes = [*matrix.notes, *_set_aside(columns)]
     if excluded.any():
         text = f"Excluded {count(int(excluded.sum()), 'row')} at your request."
         notes.append(Note(text, Rank.OMISSION, "Bring back", {"exclude": (), "exclude_rows": ""}))
-    return Prepared(columns, names, complete, np.array(picked), excluded, tuple(notes))
+    return Prepared(columns, names, matrix, np.array(picked), excluded, tuple(notes))
 
 
 def gap_plans(dataset: Dataset, options: Options) -> dict[str, gaps.Plan]:
@@ -187,76 +135,6 @@ def _excluded(dataset: Dataset, options: Options, columns: dict[str, Column]) ->
             raise InputError(f"No row is labelled {listing([repr(name) for name in unknown])}. The labels are {some}.")
         excluded |= np.asarray(named)
     return excluded
-
-
-def _complete(dataset: Dataset, slots: Array, keep: Array, options: Options) -> Complete:
-    by_slot = {column.slot: column for column in dataset.columns.values()}
-    adjacent = slots[-1] - slots[0] == len(slots) - 1
-    values = dataset.numbers[:, slots[0] : slots[-1] + 1] if adjacent else dataset.numbers[:, slots]
-    rows, notes = np.arange(dataset.rows), []
-    sparse = slots[:0]
-
-    def names(which: Array) -> str:
-        return listing([by_slot[slot].name for slot in slots[which][:5]], total=int(which.sum()))
-
-    def keep_only(kept_rows: Array | None = None, kept_columns: Array | None = None) -> None:
-        nonlocal values, rows, slots
-        if kept_columns is not None and not kept_columns.all():
-            values, slots = values[:, kept_columns], slots[kept_columns]
-        if kept_rows is not None and not kept_rows.all():
-            values, rows = take_rows(values, kept_rows), rows[kept_rows]
-
-    keep_only(keep)
-    method = "drop"
-    if len(rows) and any(by_slot[slot].gaps for slot in slots.tolist()):
-        missing = np.isnan(values)
-        plan = gaps.plan(missing, options.missing)
-        method, sparse = plan.method if plan.filled else "drop", slots[~plan.columns]
-        if lost := int((~plan.rows).sum()):
-            why = (
-                f"with gaps in {names(np.any(missing, axis=0))}" if plan.method == "drop" else "for being mostly empty"
-            )
-            notes.append(Note(f"Left out {count(lost, 'row')} {why}.", Rank.OMISSION))
-        keep_only(plan.rows, plan.columns)
-    if options.shares and len(slots):
-        if (negative := np.fmin.reduce(values, initial=0) < 0).any():
-            raise InputError(f"Shares of a total need values of zero or more, but {names(negative)} has negatives.")
-        totals = np.nansum(values, axis=1)
-        if lost := int((totals == 0).sum()):
-            notes.append(Note(f"Left out {count(lost, 'row')} with a total of zero.", Rank.OMISSION))
-        keep_only(totals > 0)
-    if len(rows) < LEAST_ROWS or len(slots) < 2:
-        return Complete(values, slots, rows, sparse=sparse)
-    if method != "drop" or (options.log and not options.shares):
-        keep_only(kept_columns=~constant_columns(values))
-
-    recipe = Recipe()
-    if options.shares:
-        means = np.nanmean(values, axis=0)
-        recipe = Recipe(typical_shares=means / means.sum())
-        values = recipe.apply(values)
-        notes.append(Note("Each row was divided by its total.", Rank.GUESS))
-    if options.log:
-        low = np.fmin.reduce(values)
-        least_positive = np.fmin.reduce(values, where=values > 0, initial=np.inf)
-        offsets = np.select([(low < 0) | np.isinf(least_positive), low == 0], [np.nan, least_positive / 2], 0)
-        values, recipe = Recipe(log_offsets=offsets).apply(values), replace(recipe, log_offsets=offsets)
-        zeros = f" Half the least positive value was first added to {names(offsets > 0)}, for their zeros."
-        notes.append(Note(f"Took natural logarithms.{zeros if (offsets > 0).any() else ''}", Rank.GUESS))
-        if (low < 0).any():
-            notes.append(Note(f"No log was taken of {names(low < 0)}, for their negative values.", Rank.WARNING))
-
-    filled = None
-    if method != "drop" and (missing := np.isnan(values)).any():
-        filled, values = np.any(missing, axis=1), np.array(values, order="F")
-        if method == "mean" or len(slots) < 2:
-            gaps.fill_with_means(values)
-            how = "with the column's mean"
-        else:
-            how = f"by regularised iterative PCA of rank {gaps.fill_by_pca(values)}"
-        cells = f"{count(int(missing.sum()), 'gap')} in {count(int(filled.sum()), 'row')}"
-        notes.append(Note(f"Filled {cells} {how}. The gaps were in {names(np.any(missing, axis=0))}.", Rank.OMISSION))
-    return Complete(values, slots, rows, recipe, filled, sparse, tuple(notes))
 
 
 def _set_aside(columns: dict[str, Column]) -> list[Note]:

@@ -148,7 +148,7 @@ def turned(plane: Model, share: float) -> Turned:
     moments = rotation.T @ covariance(plane) @ rotation
     directions = (plane.loadings([0, 1]) * np.sqrt(plane.eigenvalues)).T @ rotation
     return Turned(
-        scaled(plane) @ rotation, directions, moments.diagonal(), moments[0, 1] / np.sqrt(moments[0, 0] * moments[1, 1])
+        scaled(plane) @ rotation, directions, moments.diagonal(), moments[0, 1] / np.sqrt(moments.diagonal()).prod()
     )
 
 

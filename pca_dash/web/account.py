@@ -22,6 +22,7 @@ def parts(scene: Scene) -> Parts:
     analysis, selected = scene.analysis, scene.marks.selected
     remarks = analysis.remarks
     notes = [w.note(remark) for remark in remarks] or [html.P("Every row and numeric column was used as it stands.")]
+    doubts = [w.note(remark) for remark in remarks if remark.rank <= Rank.OFFER and not scene.state.panels.dismissed]
     chosen: list[object] = []
     if selected is not None:
         chosen = [
@@ -33,7 +34,7 @@ def parts(scene: Scene) -> Parts:
         "account-line": {"children": [html.B(shorten(scene.dataset.name)), f" · {analysis.account}"]},
         "account-link": {"children": f"How it was read{f' ({len(remarks)})' * bool(remarks)}"},
         "account-notes": {"children": [*notes, w.button("Open the Data page", {"page": "data"}, "link")]},
-        "offers": {"children": [w.note(remark) for remark in remarks if remark.rank <= Rank.OFFER]},
+        "offers": {"children": [*doubts, w.button("Dismiss", {"dismissed": True}, "link")] if doubts else []},
         "selection": {"children": chosen},
         "legend": {"children": _legend(scene)},
     }

@@ -32,6 +32,7 @@ class Place:
 class Panels:
     """What the pages show, apart from the pictures of the rows."""
 
+    dismissed: bool = False  # the banner of doubts about the reading
     listed: bool = False  # the selected rows
     component: int = 1
     measure: Measure = "loadings"
