@@ -17,7 +17,11 @@ from pca_dash.tables.numbers import BLANKS, Cell, Mark, piece_chunks
 from pca_dash.wording import count, listing
 
 SAMPLE_CELLS = 4000
-CODE = r"^(0\d{2,}|\d{16,})$"  # digits that a number would not keep as they are
+CODE = r"^(0\d+|\d{16,})$"  # digits that a number would not keep as they are
+ALTERED = {
+    Cell.BELOW_LIMIT: "below a limit (“<x”) as half the limit",
+    Cell.MARKED: "without the mark, flag or ± error after the number",
+}
 
 
 class Spelling:
@@ -92,10 +96,10 @@ def to_draft(body: Body, layout: Layout, spelling: Spelling) -> Draft:
     for slot in np.flatnonzero(numeric & ((words > 0) | codes)):
         typed = _trimmed(body.text(candidates[slot]))
         draft.words[names[candidates[slot]]] = typed, np.flatnonzero(sorts[:, slot] == Cell.WORD)
-    if sorts.any() and (below := ((sorts == Cell.BELOW_LIMIT).sum(0) * numeric)).any():
-        where = listing([names[place] for place in candidates[below > 0]], 3)
-        text = f"Read {count(int(below.sum()), 'value')} below a limit (“<x”) as half the limit, in {where}."
-        draft.notes.append(Note(text, Rank.OMISSION))
+    for sort, how in ALTERED.items() if sorts.any() else ():
+        if (altered := (sorts == sort).sum(0) * numeric).any():
+            where = listing([names[place] for place in candidates[altered > 0]], 3)
+            draft.notes.append(Note(f"Read {count(int(altered.sum()), 'value')} {how}, in {where}.", Rank.OMISSION))
     draft.drop_rows(stray)
     return draft
 

@@ -79,11 +79,11 @@ class DelimitedText:
         if lines and (declared := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE)):
             return declared[1]
         lines = [line.replace("\0", "") for line in lines if re.search(r"\w", line)]
-        lines = [line for line in lines if not line.startswith(("#", "```")) and line.count('"') % 2 == 0]
+        lines = [line for line in lines if not line.startswith(("# ", "##", "```")) and line.count('"') % 2 == 0]
         if any(len(line) > DIALECT_LINE_LENGTH for line in lines):
             lines = [_clipped(line) for line in lines]
-        # The middle of the sample: titles lie above it and footnotes below.
-        sample = "\n".join(lines[max(0, (len(lines) - DIALECT_LINES) // 2) :][:DIALECT_LINES])
+        # The first line, which is often the header, and the middle: titles lie above it and footnotes below.
+        sample = "\n".join(lines[:1] + lines[max(1, (len(lines) - DIALECT_LINES) // 2) :][:DIALECT_LINES])
         dialect = clevercsv.Detector().detect(sample, delimiters=[*SEPARATORS.values()]) if sample else None
         return _or_aligned(dialect.delimiter if dialect and dialect.delimiter else ",", lines)
 
@@ -237,7 +237,7 @@ def _clipped(line: str) -> str:
 def _or_aligned(separator: str, lines: list[str]) -> str:
     """The detector knows single characters only. Runs of spaces win where they split the numbers better."""
     rows = [row for line in lines for row in csv.reader([line], delimiter=separator)]
-    if _regularity(rows) == 1 and (separator != "," or _number_share(rows[:DIALECT_LINES]) > 0.75):
+    if _regularity(rows) == 1 and _number_share(rows[:DIALECT_LINES]) > (0.75 if separator == "," else 0.1):
         return separator
     for name, pattern in ALIGNED.items():
         fields = [pattern.findall(line) for line in lines]

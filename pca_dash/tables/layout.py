@@ -17,6 +17,7 @@ from pca_dash.wording import count, listing, shorten
 Row = list[str]
 JUDGED_COLUMNS = 120  # of a wider table, the first and the last are enough to tell rows apart
 REMARK = re.compile(r"#|//|%|```|sep=.?$", re.IGNORECASE)
+DECLARATION = re.compile(r"@(attribute|data)\b", re.IGNORECASE)  # of an ARFF file
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Layout:
     start: int  # the first row of data
     names: list[str]  # "" for a column without one
     header: Row  # as typed, to recognise it further down
+    other_headers: list[Row]
     annotations: list[Row]  # rows that describe samples held in columns
     notes: list[Note]
 
@@ -59,6 +61,7 @@ class _Head:
         cells = [cell.strip(BLANKS) for row in judged for cell in row]
         values, sorts = numbers.parse(pa.array(cells, pa.string()), ".")
         shape = len(judged), -1
+        self.cells = np.array(cells, object).reshape(shape)
         self.values = values.reshape(shape)
         self.is_number = (sorts <= Cell.BELOW_LIMIT).reshape(shape)
         self.is_word = (sorts == Cell.WORD).reshape(shape)
@@ -71,12 +74,37 @@ class _Head:
         return bool(REMARK.match(self.rows[row][0].strip()))
 
     def spans_table(self, row: int) -> bool:
+        if DECLARATION.match(self.rows[row][0]):
+            return False
         filled = self.filled[row, self.used].sum()
         return bool(2 * filled > self.used.sum() or (self.used.sum() == 2 and not self.filled[row, 0]))
 
     def holds_data(self, row: int) -> bool:
         found, words = self.is_number[row, self.numeric].sum(), self.is_word[row, self.numeric].sum()
         return bool(found > words or (found and found == words and row and self.spans_table(row - 1)))
+
+    def is_failed_row(self, row: int) -> bool:
+        """Whether a row right under the header is data, although it has few numbers or none."""
+        if vocabulary.UNIT_TITLE.match(self.rows[row][0]):
+            return False
+        words = set(self.cells[row, self.numeric & self.is_word[row]])
+        has_numbers = self.is_number[row, self.numeric].any()
+        if not words:
+            says_gap = any(cell.strip("-:") for cell in self.cells[row])
+            return bool(not has_numbers and says_gap)
+        if any(vocabulary.UNIT.search(word) for word in words):
+            return False
+        below = self.cells[row + 1 :][self.is_number[row + 1 :, self.numeric].any(1)]
+        named_above = self.is_word[row - 1, self.numeric].all() and self.filled[row, 0]
+        return words <= set(below[:, self.numeric].ravel()) or bool(len(words) == 1 and has_numbers and named_above)
+
+    def names_the_index(self, row: int, top: int) -> bool:
+        """Under two or more levels of column names, pandas gives the name of the labels a row to itself."""
+        levels = [self.cells[level, self.numeric].tolist() for level in range(top, row)]
+        if len(levels) < 2 or self.filled[row, self.numeric].any() or not all(map(all, levels)):
+            return False
+        has_units = any(all(vocabulary.UNIT.search(cell) for cell in level) for level in levels)
+        return not has_units and any(len(set(level)) < len(level) for level in levels)
 
     def first_data_row(self) -> int:
         spanning = [row for row in range(len(self.rows)) if self.spans_table(row)] or [0]
@@ -96,13 +124,16 @@ class _Head:
         low, high = np.fmin.reduce(below), np.fmax.reduce(below)
         apart = np.mean((names > high + (high - low)) | (names < low - (high - low))) > 0.5
         whole = np.all(names == np.round(names)) and np.mean(below != np.round(below)) > 0.5
-        ordered = len(names) > 2 and _is_ordered(names) and np.mean([_is_ordered(other) for other in below]) < 0.5
+        ordered = len(names) > 3 and _is_ordered(names) and np.mean([_is_ordered(other) for other in below]) < 0.5
         counting = len(names) > 2 and np.ptp(np.diff(names)) == 0
         if has_header:
             return bool(counting and apart and whole)
         corner_is_empty = not self.filled[row, 0] and self.filled[row + 1 :, 0].all()
+        if np.any(self.values[row + 1 :, 0] % 1 > 0) and not _is_ordered(self.values[row + 1 :, 0]):
+            corner_is_empty = False  # above measurements, it is a gap
         corner_is_named = bool(vocabulary.NAMES_ROWS.search(vocabulary.words(self.rows[row][0])))
         corner_is_named &= not any(character.isdigit() for character in self.rows[row][0])
+        corner_is_named &= self.cells[row, 0] not in self.cells[row + 1 :, 0].tolist()
         heads_numbers = self.is_word[row, self.numeric].any()
         clues = [apart and len(below) > 3, whole, ordered, counting, corner_is_named, heads_numbers]
         return bool(corner_is_empty or not self.holds_data(row + 1) or sum(map(bool, clues)) >= 2)
@@ -124,12 +155,16 @@ def find_layout(rows: list[Row], reading: Reading) -> Layout:
         notes.append(Note(f"Skipped {count(len(titles), 'line')} above the table, from “{first}”.", Rank.GUESS))
     if not headers:
         notes.append(Note("No header row was found, so the columns are numbered.", Rank.GUESS))
-        return Layout(skip, 0, start, [""] * head.width, [], [], notes)
+        return Layout(skip, 0, start, [""] * head.width, [], [], [], notes)
+    if reading.header is None and len(headers) == 1 and head.is_number[above.headers[0]].all():
+        text = f"Read the first row, “{shorten(' '.join(headers[0]), 30)}”, as column names although it is all numbers."
+        notes.append(Note(text, Rank.GUESS, "Read it as data", {"header": 0}))
+    names_index = head.names_the_index(above.headers[-1], above.headers[0])
 
     main = max(
         range(len(headers)),
         key=lambda row: (
-            _variety(headers[row]),
+            _variety(headers[row][head.width > 3 :]),  # the corner is often merged downwards
             _variety([cell and str(place) for place, cell in enumerate(headers[row])]),
             -row,
         ),
@@ -143,12 +178,16 @@ def find_layout(rows: list[Row], reading: Reading) -> Layout:
     headers = [padded(header, width) for header in headers]
     if head.numeric.any() and reading.header is None:
         start += _coded_annotations(rows[start:], headers)
-    annotations = [row for row in headers[main + 1 :] if _describes_samples(row)]
+    annotations = [row for row in headers[main + 1 :] if not names_index and _describes_samples(row)]
+    if names_index:
+        for header in headers[:-1]:
+            header[0] = ""  # the name of a level
     others = [row for row in headers if row is not headers[main] and row not in annotations]
     if others:
         extra = listing([f"“{shorten(' '.join(row), 30)}”" for row in others], 3)
         notes.append(Note(f"Read {extra} as part of the header, not as data.", Rank.GUESS))
-    return Layout(skip, len(headers), start, _names(headers[main], others), headers[main], annotations, notes)
+    names = _names(headers[main], others)
+    return Layout(skip, len(headers), start, names, headers[main], others, annotations, notes)
 
 
 @dataclass(frozen=True)
@@ -175,10 +214,7 @@ def _rows_above_data(head: _Head, reading: Reading) -> _Above:
             if len(head.rows[top - 1]) < len(head.rows[top]) - 1 or head.rows[top - 1][0].strip().endswith(":"):
                 break
             top -= 1
-        # Rows under the header that hold only a label and gaps are data.
-        while end - 1 > top and not (head.is_word | head.is_number)[end - 1, head.numeric].any():
-            if not head.is_word[end - 1].any() or vocabulary.UNIT_TITLE.match(head.rows[end - 1][0]):
-                break
+        while end - 1 > top and head.is_failed_row(end - 1) and not head.names_the_index(end - 1, top):
             end -= 1
         if top and head.places[top - 1] == head.places[top] - 1 and _names_groups(head, top - 1):
             top -= 1

@@ -14,6 +14,7 @@ from pca_dash.wording import count, listing
 NEGATIVE_CODES = [-99, -99.9, -99.99, -999, -999.9, -999.99, -999.25, -9999, -9999.9, -99999, -999999, -32768]
 POSITIVE_CODES = [999, 999.9, 999.99, 9999, 9999.9, 99999, 999999, 9999999]
 SURVEY_CODE = 99
+REPEATED_CODES = [-9, -77, -88, -98, -100, -200, -500, -777, -888, -1000, -8888]  # once, these may be values
 ENDS = 200  # rows at each end of the table that are searched first
 
 
@@ -21,11 +22,12 @@ def set_aside_totals(draft: Draft) -> None:
     ends = np.union1d(np.arange(min(ENDS, draft.rows)), np.arange(max(0, draft.rows - ENDS), draft.rows))
     found: dict[int, str] = {}
     for text in [*draft.texts.values(), *(text for text, _ in draft.words.values())][:20]:
-        if matches(text.take(ends), vocabulary.SUMMARY).any():
+        if matches(text.take(ends), f"{vocabulary.SUMMARY}|{vocabulary.PART_TOTAL}").any():
             found |= _summary_rows(draft, text)
-    last = draft.rows - 1
-    if last >= 3 and last not in found and _adds_up(_judged(draft)[:last], _judged(draft)[last], is_total=True):
-        found[last] = next(filter(None, (text[last].as_py() for text in draft.texts.values())), "the last row")
+    some = _judged(draft)
+    for row, rest, place in ((draft.rows - 1, some[:-1], "the last row"), (0, some[1:], "the first row")):
+        if len(rest) >= 3 and row not in found and _adds_up(rest, some[row], is_total=True):
+            found[row] = next(filter(None, (text[row].as_py() for text in draft.texts.values())), place)
     if found and len(found) < draft.rows / 2:
         which = listing([f"“{name}”" for name in dict.fromkeys(found.values())])
         text = f"Set aside {count(len(found), 'row')} of totals or other summaries: {which}."
@@ -40,7 +42,8 @@ def _judged(draft: Draft) -> Array:
 
 def _summary_rows(draft: Draft, text: Arrow) -> dict[int, str]:
     """A name alone is not enough, for Max may be a person and SD a state: the numbers or the place must agree."""
-    rows = np.flatnonzero(matches(text, vocabulary.SUMMARY))
+    plain = matches(text, vocabulary.SUMMARY)
+    rows = np.flatnonzero(plain | matches(text, f"{vocabulary.PART_TOTAL}|{vocabulary.LESSER_SUMMARY}"))
     names = dict(zip(rows.tolist(), text.take(rows).to_pylist(), strict=True))
     data = np.ones(draft.rows, bool)
     data[rows] = False
@@ -50,10 +53,11 @@ def _summary_rows(draft: Draft, text: Arrow) -> dict[int, str]:
         if is_total and _adds_up(some[start:row], some[row], is_total):
             found[row] = name
         elif len(names) <= 20 or row == draft.rows - 1:
-            closes_table = not data[row:].any() and (is_total or len(name) > 3)
+            closes_table = not data[row:].any() and (row - 1 in found or (plain[row] and (is_total or len(name) > 3)))
             if closes_table or _adds_up(some[data], some[row], is_total):
                 found[row] = name
-        start = row + 1
+        if plain[row] or row in found:
+            start = row + 1
     return found
 
 
@@ -78,7 +82,7 @@ def blank_sentinels(draft: Draft) -> None:
     names = list(draft.slots)
     found: dict[float, list[str]] = {}
     total = 0
-    for extreme, codes in ((low, NEGATIVE_CODES), (high, [*POSITIVE_CODES, SURVEY_CODE])):
+    for extreme, codes in ((low, [*NEGATIVE_CODES, *REPEATED_CODES]), (high, [*POSITIVE_CODES, SURVEY_CODE])):
         for slot in np.flatnonzero(np.isin(extreme, codes)):
             column, code = draft.numbers[:, slot], extreme[slot]
             coded = column == code
@@ -95,6 +99,8 @@ def blank_sentinels(draft: Draft) -> None:
 
 def _is_far(code: float, others: Array, times: int) -> bool:
     low, high = others.min(), others.max()
+    if code in REPEATED_CODES and (times < 3 or len(others) < 15 or low < code / 4 or low == high):
+        return False
     if code < 0:
         return bool(low >= 0 or low - code > 1.5 * (high - low))
     if code == SURVEY_CODE:

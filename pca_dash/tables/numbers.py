@@ -18,15 +18,16 @@ Mark = Literal[".", ","]
 
 class Cell(IntEnum):
     NUMBER = 0
-    BELOW_LIMIT = 1  # "<x", read as x/2
-    GAP = 2
-    WORD = 3
+    MARKED = 1  # followed by a footnote mark, a flag or an error
+    BELOW_LIMIT = 2  # "<x", read as x/2
+    GAP = 3
+    WORD = 4
 
 
 PIECE = 1 << 16  # cells; one odd cell slows only its own piece
 BLANKS = " \t\r\n\0\xa0\u2007\u2009\u202f\u200b\ufeff\u3000"
 GAP = (
-    r"(?i)^(|n\.?/?a\.?|nan|null|none|nil|missing|n\.?/?d\.?|<na>|\\n|nat|:?-+:?|[.?*_:…]+"
+    r"(?i)^(|n\.?/?a\.?|nan|null|none|nil|missing|n\.?/?d\.?|<na>|\\n|nat|:?-+:?|[.?*_:…]+|: [a-z]{1,2}"
     r"|[+-]?(inf|infinity|∞)|-?1\.#\w+|#[\pL/0 .]+[!?]|#n/?[avd]|#+|err:\d+)$"
 )
 PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
@@ -35,7 +36,10 @@ GROUPED_BY_COMMAS = r"^[+-]?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?$"  # two digit
 GROUPED_BY_POINTS = r"^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$"
 GROUPED_BY_SPACES = r"^[+-]?\d{1,3}([ '’]\d{3})+([.,]\d*)?$"
 CURRENCY = r"(?:(?:R|US|AU?|CA?|NZ|HK)?\p{Sc}|USD|EUR|GBP|CHF|kr\.?|zł|Kč)"
+# Flags and significance letters need their space, since 2a is a name. Those that are also units are left out.
+SUFFIX = r"([\d%])(?: ?[*†‡]+| [abcefpu]{1,3}| ?(?:±|\+/-) ?[\d.,]+ ?[a-f*]{0,3})$"
 DECORATIONS = [
+    (SUFFIX, r"\1"),
     (r"^[<≤]=? ?", ""),
     (rf"^([+(-]?) ?{CURRENCY} *([\d(.,+-])", r"\1\2"),
     (rf"([\d)]) ?(?:{CURRENCY}|[%‰])(\)?)$", r"\1\2"),
@@ -103,7 +107,10 @@ def _parse_spellings(cells: Arrow, mark: Mark) -> tuple[Array, Array]:
         found = _without_marks(_undecorated(cells), mark)
         below = matches(cells, "^[<≤]") & ~np.isnan(found)
         values[rest] = np.where(below, found / 2, found)
-        sorts[rest] = np.select([matches(cells, GAP), np.isnan(found), below], [Cell.GAP, Cell.WORD, Cell.BELOW_LIMIT])
+        sorts[rest] = np.select(
+            [matches(cells, GAP), np.isnan(found), below, matches(cells, SUFFIX)],
+            [Cell.GAP, Cell.WORD, Cell.BELOW_LIMIT, Cell.MARKED],
+        )
     return values, sorts
 
 

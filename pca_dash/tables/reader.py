@@ -8,7 +8,7 @@ import numpy as np
 
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
-from pca_dash.tables import cells, not_measured
+from pca_dash.tables import cells, not_measured, shorthand
 from pca_dash.tables.assemble import assemble
 from pca_dash.tables.dataset import Dataset, Note, Rank, Reading
 from pca_dash.tables.delimited import DelimitedText
@@ -36,6 +36,8 @@ def read_file(path: Path, reading: Reading, settings: Settings, name: str | None
         draft.notes.append(Note(f"Read {member}, the one table in the archive.", Rank.GUESS))
     if not reading.keep_totals:
         not_measured.set_aside_totals(draft)
+    if kind != "parquet":
+        shorthand.fill_merged_groups(draft)
     if not reading.keep_sentinels:
         not_measured.blank_sentinels(draft)
     return reshape(assemble(name or path.name, draft, reading), settings, annotations)
@@ -49,6 +51,7 @@ def _read_grid(grid: Grid) -> tuple[Draft, Reading, Annotations]:
     layout = find_layout(grid.head, grid.reading)
     spelling = cells.Spelling(grid.head, layout, grid.reading)
     draft = cells.to_draft(grid.body(layout, spelling.plain_columns(), spelling.mark), layout, spelling)
+    shorthand.strip_units(draft, spelling.mark)
     if len(grid.sheets) > 1:
         text = f"Read the sheet “{grid.reading.sheet}”, of {count(len(grid.sheets), 'sheet')}."
         draft.notes.append(Note(text, Rank.GUESS))

@@ -14,6 +14,7 @@ from pca_dash.tables.assemble import assemble
 from pca_dash.tables.dataset import Array, Column, Dataset, Note, Rank, Role
 from pca_dash.tables.draft import Draft, take_rows
 from pca_dash.tables.layout import distinct_names
+from pca_dash.tables.roles import AVERAGE, TOTAL
 from pca_dash.wording import count, listing
 
 Annotations = dict[str, dict[str, str]]
@@ -56,7 +57,7 @@ def _transpose(dataset: Dataset, annotations: Annotations, settings: Settings, w
         label = first.name
     kept = [c for c in dataset.columns.values() if c.slot >= 0 and c.name != label and c.gaps < dataset.rows]
     kept = [column for column in kept if column.role != Role.IGNORED or column.reason == "constant"]
-    kept = [column for column in kept if column.reason != "the total of other columns"]
+    kept = [column for column in kept if column.reason not in (TOTAL.reason, AVERAGE.reason)]
     settings.check_shape(len(kept), dataset.rows, "Transposed, the table")
     samples = [column.name for column in kept]
     variables = [name or f"Row {row}" for row, name in enumerate(dataset.text(label).to_pylist(), 1)]

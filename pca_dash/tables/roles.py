@@ -25,6 +25,8 @@ class Verdict(NamedTuple):
 MEASURED = Verdict(Role.VARIABLE, "numbers")
 EMPTY = Verdict(Role.IGNORED, "empty")
 CONSTANT = Verdict(Role.IGNORED, "constant")
+TOTAL = Verdict(Role.SUPPLEMENTARY, "the total of other columns")
+AVERAGE = Verdict(Role.SUPPLEMENTARY, "the average of other columns")
 
 
 def assign(draft: Draft, judge_numbers: bool = True) -> dict[str, Column]:
@@ -103,10 +105,14 @@ class _Numbers:
 
     def judge(self) -> None:
         self._dates()
+        self._side_notes()
         for name in self._open(self.whole):
             if verdict := self._by_name(name):
                 self.verdicts[name] = verdict
         self._row_numbers()
+        self._padded_codes()
+        self._axis()
+        self._bookkeeping()
         self._coded_groups()
         self._coordinates()
         self._beside_a_run()
@@ -131,14 +137,24 @@ class _Numbers:
                 self.draft.texts[name] = text
                 self.kinds[name], self.verdicts[name] = _judge_text(name, text)
 
+    def _side_notes(self) -> None:
+        if 2 * len(self.draft.unnamed) < len(self.draft.names):
+            for name in self._open([name for name in self.draft.unnamed if name in self.draft.slots]):
+                if self._levels(name)[1] < self.draft.rows / 2:
+                    self.verdicts[name] = Verdict(Role.IGNORED, "no name, and mostly empty")
+
     def _by_name(self, name: str) -> Verdict | None:
         said = vocabulary.words(name)
+        if vocabulary.PERIOD.match(said) and np.all(np.abs(self.draft.values(name) - 2000) <= 100):
+            said = "year"
         is_group, is_id = vocabulary.GROUP.search(said), vocabulary.IDENTIFIER.search(said)
         may_be_id = vocabulary.PERHAPS_IDENTIFIER.match(said) or name in ("No", "No.", "no", "#", "N°")
         if not (is_group or is_id or may_be_id) or vocabulary.QUANTITY.search(said):
             return None
         levels, filled = self._levels(name)
-        if levels == filled and (is_id or may_be_id or vocabulary.CALENDAR.match(said)):
+        if (levels == filled or (name == "#" and levels > filled / 2)) and (
+            is_id or may_be_id or vocabulary.CALENDAR.match(said)
+        ):
             return Verdict(Role.LABEL, "its name says that it identifies the rows", 1)
         repeats = levels <= GROUP_LEVELS and levels <= filled / 2
         if (repeats and (is_group or is_id or said in vocabulary.UNITS_OF_STUDY)) or vocabulary.CALENDAR.match(said):
@@ -149,7 +165,8 @@ class _Numbers:
 
     def _row_numbers(self) -> None:
         rows, has_header = self.draft.rows, len(self.draft.unnamed) < len(self.draft.names)
-        for name in self._open(list(dict.fromkeys(self.in_use[:2] + self.in_use[-1:]))):
+        ranks = [name for name in self.in_use[:10] if name.lower().endswith("rank")]
+        for name in self._open(list(dict.fromkeys(self.in_use[:2] + ranks + self.in_use[-1:]))):
             if name not in self.whole:
                 continue
             values, is_first = self.draft.values(name), name == self.in_use[0]
@@ -157,10 +174,34 @@ class _Numbers:
             counts = rows >= 5 and np.all(steps > 0) and np.mean(steps == 1) >= 0.8
             if counts and (is_first or (rows >= 10 and values[0] in (0, 1))) and self._can_spare_one():
                 self.verdicts[name] = Verdict(Role.LABEL, "it counts the rows")
-            elif is_first and name in self.draft.unnamed and self._levels(name)[0] == rows:
-                unlike_the_rest = rows >= 20 and 2 * len(self.whole) < len(self.draft.slots)
-                if has_header or (unlike_the_rest and self._can_spare_one()):
+            elif is_first and name in self.draft.unnamed and (levels := self._levels(name)[0]) > 0.8 * rows:
+                dwarfs = np.fmin.reduce(values) > 1000 * np.nanmax(np.abs(self.sample[:, 1:]), initial=1)
+                unlike_the_rest = dwarfs or (levels == rows and 2 * len(self.whole) < len(self.draft.slots))
+                if levels == rows if has_header else (rows >= 20 and unlike_the_rest and self._can_spare_one()):
                     self.verdicts[name] = Verdict(Role.LABEL, "an unnamed first column of distinct whole numbers")
+
+    def _padded_codes(self) -> None:
+        """Leading zeros mark a code, in the columns where codes stand. Further on, 045 may be a bearing."""
+        for name in self._open([name for name in self.in_use[:2] if name in self.draft.words and name in self.whole]):
+            if matches(self.draft.words[name][0][:SAMPLE_ROWS], r"^0\d+$").any() and self._can_spare_one():
+                levels, filled = self._levels(name)
+                role = Role.LABEL if levels > min(filled / 2, GROUP_LEVELS) else Role.GROUP
+                self.verdicts[name] = Verdict(role, "codes with leading zeros")
+
+    def _axis(self) -> None:
+        """An instrument writes the time or wavelength first, and its readings after."""
+        for name in self._open(self.in_use[:1]):
+            if self.draft.rows >= 8 and vocabulary.AXIS.match(vocabulary.words(name)) and self._can_spare_one():
+                steps = np.diff(self.draft.values(name))
+                if np.all(steps > 0) or np.all(steps < 0):
+                    self.verdicts[name] = Verdict(Role.LABEL, "the axis that the readings were taken along")
+
+    def _bookkeeping(self) -> None:
+        first = {name.lower(): name for name in self.draft.names[:30]}
+        for signs, companions in vocabulary.BOOKKEEPING:
+            for name in self._open([first[said] for said in first if said in companions]) if signs & set(first) else ():
+                if self._can_spare_one():
+                    self.verdicts[name] = Verdict(Role.SUPPLEMENTARY, "it says where or when a row was recorded")
 
     def _coded_groups(self) -> None:
         """Class codes sit at the edge of a table. Where such columns are many, they are survey items."""
@@ -169,15 +210,28 @@ class _Numbers:
         levels = (ordered[1:] > ordered[:-1]).sum(0) + 1
         few = [name for name, found in zip(whole, levels, strict=True) if found <= CODE_LEVELS]
         if len(few) > max(1, len(self._open()) / 4):
-            return
+            # Among ratings, only a lone yes-or-no column stands out.
+            few = [name for name, found in zip(whole, levels, strict=True) if found <= 4]
+            if len(few) != 1 or self._levels(few[0])[0] != 2 or self.draft.rows < 20:
+                return
         inner = [
             name for name in self.in_use if self.verdicts.get(name, MEASURED).role != Role.LABEL or name in self.kinds
         ]
         for name in set(few) & {*inner[:1], *inner[-1:]}:
             found, filled = self._levels(name)
             is_measured = vocabulary.QUANTITY.search(vocabulary.words(name)) or vocabulary.position(name) is not None
+            is_measured = is_measured or self._is_in_series(name)
             if found <= min(CODE_LEVELS, filled / 3) and self._can_spare_one() and not is_measured:
                 self.verdicts[name] = Verdict(Role.GROUP, f"{found} whole-number codes at the edge of the table")
+
+    def _is_in_series(self, name: str) -> bool:
+        """Whether a column is named like its neighbour, as sp1 and sp2 are."""
+        place = self.in_use.index(name)
+        stems = [
+            other.rstrip("0123456789") for other in self.in_use[max(place - 1, 0) : place + 2] if other in self.whole
+        ]
+        is_generic = name in self.draft.unnamed or re.fullmatch(r"[VXAvx]?\d+", name)
+        return not is_generic and stems.count(name.rstrip("0123456789")) > 1
 
     def _coordinates(self) -> None:
         named = [name for name in self._open() if "l" in name or "L" in name or "grad" in name]
@@ -202,8 +256,18 @@ class _Numbers:
         sample = np.nan_to_num(self.sample[:, [self.draft.slots[name] for name in names]])
         ends = range(len(names)) if len(names) < 200 else [*range(100), *range(len(names) - 100, len(names))]
         for place in ends:
-            if vocabulary.TOTAL.search(vocabulary.words(names[place])) and _sums_neighbours(sample, place):
-                self.verdicts[names[place]] = Verdict(Role.SUPPLEMENTARY, "the total of other columns")
+            said = vocabulary.words(names[place])
+            if vocabulary.TOTAL.search(said) and _sums_neighbours(sample, place):
+                self.verdicts[names[place]] = TOTAL
+            elif place == len(names) - 1 and vocabulary.MEAN.search(said) and _averages_the_rest(sample):
+                self.verdicts[names[place]] = AVERAGE
+
+
+def _averages_the_rest(sample: Array) -> bool:
+    """Whether the last column is the mean of two or more before it. Near is not enough: like columns are near."""
+    means = np.cumsum(sample[:, -2::-1], axis=1) / np.arange(1, sample.shape[1])
+    close = np.abs(means[:, 1:] - sample[:, -1:]) <= 0.03 * sample[:, -1].std()
+    return bool((close.mean(0) >= 0.9).any())
 
 
 def _sums_neighbours(sample: Array, place: int) -> bool:

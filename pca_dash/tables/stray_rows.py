@@ -13,7 +13,7 @@ from pca_dash.tables.layout import Layout
 from pca_dash.tables.numbers import BLANKS, Cell
 from pca_dash.wording import count, listing, shorten
 
-FOOTNOTE = re.compile(r"^[*(†©\[]|:|=|^(source|note|end)s?\b|(\S+\s+){4}", re.IGNORECASE)
+FOOTNOTE = re.compile(r"^[*(†©\[!%_]|:|=|^(source|note|nota|end)s?\b|(\S+\s+){4}", re.IGNORECASE)
 
 
 def find(body: Body, layout: Layout, places: Array, values: Array, sorts: Array) -> tuple[Array, list[Note]]:
@@ -27,18 +27,17 @@ def find(body: Body, layout: Layout, places: Array, values: Array, sorts: Array)
     blank = ~np.any(filled, axis=1)
     mostly_numeric = (sorts[:1000] <= Cell.BELOW_LIMIT).sum(0) > (sorts[:1000] == Cell.WORD).sum(0)
     words = (sorts[bare][:, mostly_numeric] == Cell.WORD).sum(1)
-    header = words > max(1, (mostly_numeric.sum() + len(body.numbers)) / 2)
+    wordy = np.flatnonzero(words > max(1, (mostly_numeric.sum() + len(body.numbers)) / 2))
+    header, notes = _headers(body, layout, bare, wordy, places[mostly_numeric])
     first = cells[: len(bare)]  # the first text column
     comment = (filled.sum(1) == 1) & numbers.matches(first, "^(#[ #]|```|//)") if len(first) else blank
     remarks = comment.copy()
+    # Of the short rows that close the table, all are footnotes from the first one that is blank or reads like one.
     for back, row in enumerate(bare[::-1][:100], 1):
-        if row != body.rows - back:
+        if row != body.rows - back or filled[-back].sum() > 2:
             break
-        if not (blank[-back] or comment[-back]):
-            if filled[-back].sum() > 2 or not FOOTNOTE.search(first[len(bare) - back].as_py()):
-                break
-            remarks[-back] = True
-    notes = []
+        if blank[-back] or FOOTNOTE.search(first[len(bare) - back].as_py()):
+            remarks[-back:] = True
     if again := header.sum() + len(repeats):
         notes.append(Note(f"Skipped {count(int(again), 'repeated header row')} further down.", Rank.GUESS))
     if (said := remarks & ~blank).any():
@@ -46,6 +45,33 @@ def find(body: Body, layout: Layout, places: Array, values: Array, sorts: Array)
         text = f"Skipped comments and footnotes: {listing(texts, total=int(said.sum()))}."
         notes.append(Note(text, Rank.GUESS))
     return np.union1d(bare[blank | header | remarks], repeats), notes
+
+
+def _headers(body: Body, layout: Layout, bare: Array, wordy: Array, places: Array) -> tuple[Array, list[Note]]:
+    """Which rows of words, at `wordy` among the `bare` rows, are headers. The rest are failed measurements."""
+    found, notes = np.zeros(len(bare), bool), list[Note]()
+    if not len(wordy) or not len(places):
+        return found, notes
+    places = places[:20]
+    known = {
+        " ".join(row[place].lower().split())
+        for row in [layout.header, *layout.other_headers]
+        if row
+        for place in places
+    }
+    cells = body.texts(places, bare[wordy]).to_pylist()
+    for slot, at in enumerate(wordy):
+        row = [" ".join(cell.split()) for cell in cells[slot :: len(wordy)] if cell.strip()]
+        if 2 * sum(cell.lower() in known for cell in row) > len(row):
+            found[at] = True
+        elif len(set(row)) == len(places) > 1:
+            found[at] = True
+            text = (
+                f"“{shorten(' '.join(row), 30)}” looks like the header of a second table, whose rows were read "
+                "as part of the first. If their columns differ, save each table on its own."
+            )
+            notes = notes or [Note(text, Rank.WARNING)]
+    return found, notes
 
 
 def _without_numbers(body: Body, sorts: Array) -> Array:

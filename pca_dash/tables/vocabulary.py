@@ -48,6 +48,9 @@ DATE = re.compile(r"\b(date|datum|fecha|data|dt|day|timestamp|datetime|time)\b")
 LATITUDE = re.compile(r"\b(lat|lati|latitude|latitud|breitengrad)\b")
 LONGITUDE = re.compile(r"\b(lon|long|lng|longitude|longitud|langengrad)\b")
 TOTAL = re.compile(r"\b(total|totals|totale|totaal|sum|summe|somme|suma|gesamt|insgesamt|итого|всего)\b|合计|合計")
+MEAN = re.compile(r"\b(mean|average|avg|moyenne|mittelwert|promedio|media)\b")
+PERIOD = re.compile(r"^(time|period|time period)$")
+AXIS = re.compile(r"^(time|elapsed|wave ?length|wave ?number|lambda|raman shift|nm|cm 1|m z|frequency|2 ?theta)\b")
 NAMES_ROWS = re.compile(
     rf"\b({_UNITS_OF_STUDY}|name|id|label|country|region|state|city|gene|species|year|date|wavelength)\b"
 )
@@ -57,6 +60,13 @@ FEATURE = re.compile(
 )
 SAMPLE = re.compile(r"\b(sample|rep|ctrl|control|treated|patient|subject|wt|ko|srr|err|gsm) ?\d|^s\d+$")
 
+# Beside a column with one of the first names, those with the second say where or when, and not how much.
+BOOKKEEPING = [
+    ({"responseid", "response id"}, {"progress", "finished", "status", "duration (in seconds)"}),
+    ({"chr", "chrom", "chromosome"}, {"start", "end", "stop", "length", "pos", "position"}),
+    ({"month"}, {"day", "hour", "minute"}),
+]
+
 # Matched against a whole cell.
 ANNOTATION = re.compile(r"(sample[ _])?(label|class|group|condition|treatment|batch|type|phenotype|genotype)s?")
 SUMMARY = (
@@ -64,6 +74,8 @@ SUMMARY = (
     r"|gesamtergebnis|insgesamt|итого|всего|合计|合計|mean|average|avg|median|moyenne|mittelwert|promedio|sd|std"
     r"|stdev|std\.? ?dev|min|max|minimum|maximum)\W*$"
 )
+PART_TOTAL = r"(?i)\b((sub)?totals?|summe|gesamt)\b"  # "North total", but also "Total phenols"
+LESSER_SUMMARY = r"(?i)^\W*(n|count|sem?|s\.[de]\.|cv|rsd|range|var|variance|(standard|std?\.?) ?(dev|err)\w*)\W*$"
 UNIT_TITLE = re.compile(r"\W*(units?|unités?|einheit(en)?|unidad(es)?)\W*$", re.IGNORECASE)
 UNIT = re.compile(
     r"[/%°µμ²³$€£]|^[(\[].*[)\]]$|^(-+|[kcmn]?m|[kmn]?g|[mk]?[lL]|m?s|min|h|years?|days?|pp[mb]|[khM]?Pa|k?Hz"
