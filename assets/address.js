@@ -114,6 +114,7 @@ window.pca = window.pca || {};
     await Promise.all(figures.map(([id, graph]) => ((shown[id] = answer.shown[id]), pca.draw(id, graph))));
     // The pictures reach the screen first, and the words and controls a frame later.
     if (figures.length && !document.hidden) await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted, 1)));
+    const card = document.activeElement.closest(".card");
     for (const [id, props] of Object.entries(answer.props)) {
       if (events.some((event) => event.target === id)) continue; // the user has moved it again
       shown[id] = answer.shown[id];
@@ -121,7 +122,11 @@ window.pca = window.pca || {};
     }
     for (const part of document.querySelectorAll(".stale")) part.classList.remove("stale");
     for (const id of answer.waiting) if (!answer.shown[id]) byId(id).classList.add("stale");
-    requestAnimationFrame(pca.nameSliders);
+    setTimeout(() => {
+      pca.mendControls();
+      // The button that had the focus may have gone with the old content.
+      if (document.activeElement === document.body) card?.querySelector(".scroller")?.focus({ preventScroll: true, focusVisible: false });
+    }, 60);
   }
 
   // Each call makes Dash look over the whole page, so values that a control already has are not set again.

@@ -59,6 +59,7 @@ window.pca = window.pca || {};
     if (page && (event.ctrlKey || event.metaKey || event.shiftKey)) return void (source.hash = location.hash);
     event.preventDefault();
     if (question && !confirm(question)) return;
+    source.closest(".menu")?.querySelector("summary").focus();
     closeMenus(null);
     if (page) pca.send({ target: "set", value: { page } });
     else if (set) pca.send({ target: "set", value: JSON.parse(set) });
@@ -68,9 +69,18 @@ window.pca = window.pca || {};
     else copyLink(source);
   });
 
-  // Dash gives a slider's parts no name for screen readers.
-  pca.nameSliders = function () {
-    for (const part of document.querySelectorAll(".slider :is([role=slider], input)")) part.setAttribute("aria-labelledby", part.closest(".slider").firstChild.id);
+  // Dash's controls as screen readers need them: named, and with no list roles round plain boxes and buttons.
+  pca.mendControls = function () {
+    for (const part of document.querySelectorAll(".slider :is([role=slider], input):not([aria-labelledby])"))
+      part.setAttribute("aria-labelledby", part.closest(".slider").firstChild.id);
+    for (const part of document.querySelectorAll(":is(.switch, .segments)[role], :is(.switch, .segments) [aria-selected]"))
+      part.removeAttribute("role"), part.removeAttribute("aria-selected");
+    for (const part of document.querySelectorAll(".dash-dropdown-focus-target[aria-hidden]")) {
+      const label = part.closest(".field").firstChild.textContent;
+      part.nextSibling.setAttribute("aria-description", label);
+      part.removeAttribute("aria-hidden");
+      part.setAttribute("aria-label", label);
+    }
   };
 
   // The number beside a Dash slider counts only once it loses the focus.
@@ -84,6 +94,7 @@ window.pca = window.pca || {};
     if (menu) {
       closeMenus(null);
       menu.querySelector("summary").focus();
-    } else if (byId("selection").textContent) pca.send({ target: "set", value: { selected: null } });
+    } else if (document.querySelector("[data-page=learn] .presenting")) pca.send({ target: "set", value: { present: false } });
+    else if (byId("selection").textContent) pca.send({ target: "set", value: { selected: null } });
   });
 })(window.pca);

@@ -27,9 +27,11 @@ from sklearn.preprocessing import StandardScaler
 table = pandas.read_csv(sys.argv[1]).select_dtypes("number").dropna()
 print(PCA().fit(StandardScaler().fit_transform(table)).explained_variance_ratio_)
 """
-PEAK = (
-    "import resource, sys, pca_dash; pca_dash.fit(sys.argv[1]).outliers; print(resource.getrusage(0).ru_maxrss / 1e3)"
-)
+PEAK = """
+import pathlib, re, sys, pca_dash
+pca_dash.fit(sys.argv[1]).outliers
+print(int(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]) / 1e3)
+"""
 
 
 def usual_fit(table):

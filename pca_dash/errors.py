@@ -1,8 +1,15 @@
 """What users are told when their input cannot be used."""
 
+import re
+
 
 class InputError(ValueError):
     """The file or an option cannot be used. The message names the cause and the way out."""
+
+    @property
+    def for_page(self) -> str:
+        """Without the command's options, which it gives in brackets."""
+        return re.sub(r" \(--[^()]*\)", "", str(self))
 
 
 class LayoutError(InputError):

@@ -1,6 +1,8 @@
 """Small pieces of English shared by notes, errors and pages."""
 
+import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 
 def count(number: int, noun: str) -> str:
@@ -15,8 +17,12 @@ def listing(items: Sequence[object], most: int = 5, total: int | None = None) ->
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def shorten(text: str, length: int = 40) -> str:
-    """Cut from the middle: long names often differ only at the start or the end."""
+def shorten(text: str, length: int = 40, among: Sequence[str] = ()) -> str:
+    """Cut what it shares with the names it is `among`, and then its middle."""
+    if len(text) > length and len(set(among)) > 1:
+        names = [re.findall(r"[^\W_]+|.", name) for name in (text, *among)]  # whole words only
+        start, end = _shared(names), _shared([words[::-1] for words in names])
+        text = "".join(names[0][start : len(names[0]) - end]) or text
     text = " ".join(text.split())
     if len(text) <= length:
         return text
@@ -24,8 +30,12 @@ def shorten(text: str, length: int = 40) -> str:
     return f"{text[: length - 1 - tail]}…{text[-tail:]}"
 
 
+def _shared(names: list[list[str]]) -> int:
+    return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*names, strict=False))))
+
+
 def figure(value: float) -> str:
     """A number for reading: about four digits, and no exponent at everyday sizes."""
     if value != value:
         return "–"
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+    return f"{value:,.0f}" if 9999.5 <= abs(value) < 1e9 else f"{value:.4g}"

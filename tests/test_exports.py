@@ -17,6 +17,7 @@ import pca_dash
 from pca_dash.core.conventions import conventions
 from pca_dash.exports import workbook
 from pca_dash.exports.files import ARCHIVE, Export, Results, write_folder
+from pca_dash.exports.prose import methods
 from tests.conftest import REFERENCE
 from tests.tables import factors, orchard
 
@@ -146,7 +147,7 @@ def test_methods_state_the_choices(awkward):
     report = exported(
         pca_dash.fit(awkward, log=True, pareto=True, flip=[1], components=3, exclude="NA"), "report.html"
     ).decode()
-    methods = report.partition('id="methods">')[2].partition("</p>")[0]
+    said = report.partition('id="methods">')[2].partition("</p>")[0]
     for words in (
         "PCA Dash 0.",
         "logarithms",
@@ -156,7 +157,14 @@ def test_methods_state_the_choices(awkward):
         "Excluded 2 rows",
         "1 row with gaps",
     ):
-        assert words in methods
+        assert words in said
+
+
+def test_methods_give_the_steps_in_order(wine):
+    said = methods(pca_dash.fit(wine, log=True, shares=True, exclude_rows="3"), "1")
+    assert (
+        said.index("Excluded") < said.index("divided by its total") < said.index("logarithms") < said.index("centred")
+    )
 
 
 def test_report_stays_small_however_many_rows():

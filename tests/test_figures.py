@@ -2,6 +2,7 @@ import base64
 import io
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 from hypothesis import given
@@ -99,6 +100,12 @@ def test_labels_never_overlap(seed, arrows):
     )
     overlaps = (np.abs(boxes[:, None, 0] - boxes[:, 0]) < boxes[:, None, 1] + boxes[:, 1]).all(2)
     assert overlaps.sum() == len(placed) > 5
+
+
+def test_long_labels_keep_the_part_that_differs():
+    names = [f"../aligned/RUN{number}-sorted.unique.out.bam" for number in range(8)]
+    figure = figures.scores(pca_dash.fit(pd.DataFrame(factors(8, 4), names)), labels=True)
+    assert set(figure.data[-1].text) == {f"RUN{number}" for number in range(8)}
 
 
 def test_dark_theme_leaves_users_text_alone():

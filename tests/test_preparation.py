@@ -67,6 +67,19 @@ def test_pca_fill_recovers_the_hidden_values(shape):
     assert np.array_equal(matrices[0][~np.isnan(table)], table[~np.isnan(table)])
 
 
+def test_pca_fill_of_series_that_start_late():
+    """The early rows are unlike the rest, so the columns' means are a poor first guess for them."""
+    rng = np.random.default_rng(0)
+    level = np.linspace(12, 1, 3000) + rng.normal(0, 0.5, 3000)
+    truth = (
+        level[:, None] + np.outer(rng.normal(0, 0.5, 3000), np.linspace(-1, 1, 10)) + rng.normal(0, 0.05, (3000, 10))
+    )
+    table = truth.copy()
+    table[:1200, :2] = table[:500, 5] = np.nan
+    filled = pca_dash.fit(table).model.prepared.matrix()
+    assert np.sqrt(np.mean((filled - truth)[np.isnan(table)] ** 2)) < 0.35
+
+
 def test_log_rule_for_zeros_and_negatives():
     frame = pd.DataFrame({"a": [1.0, 10, 100, 5], "zero": [0, 0.4, 8, 2], "minus": [-1.5, 2, 7, 3]})
     analysis = pca_dash.fit(frame, log=True, components=3)

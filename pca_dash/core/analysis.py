@@ -58,12 +58,17 @@ class Analysis:
 
     @lazy
     def remarks(self) -> list[Note]:
-        """Every guess, omission and fill, the weightiest first."""
+        """The steps, the weightiest first."""
+        return sorted(self.steps, key=lambda note: note.rank)
+
+    @property
+    def steps(self) -> list[Note]:
+        """Every guess, omission and fill, in the order in which they were made."""
         found = [*self.dataset.remarks, *self.model.prepared.notes]
         if self.model.decomposition.truncated:
             text = f"Only the first {self.model.rank} components were computed. Their shares are of the whole variance."
             found.append(Note(text, Rank.GUESS))
-        return sorted(found, key=lambda note: note.rank)
+        return found
 
     @property
     def plane(self) -> tuple[int, ...]:

@@ -47,7 +47,7 @@ def _one_row(model: Model, plotted: tuple[int, ...]) -> Note | None:
         share = float(scores[top]) ** 2 / ((n - 1) * model.eigenvalues[component])
         if share > max(0.5, 8 / n):  # in a small table, some row often has a large share by chance
             row = model.rows[[top]]
-            text = f"One row, {shorten(model.row_names(row)[0])}, makes up {share:.0%} of PC{component + 1}."
+            text = f"One row, {model.row_names(row, 30)[0]}, makes up {share:.0%} of PC{component + 1}."
             excluded = model.key.exclude_rows.mask(model.dataset.rows)
             excluded[row] = True
             return Note(text, Rank.WARNING, "Exclude it", {"exclude_rows": Rows.of_mask(excluded)})

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pca_dash.core import gaps
+from pca_dash.core import gaps, shuffling
 from pca_dash.core.decompose import Reduced, reduce_rows
 from pca_dash.core.options import Missing, Options
 from pca_dash.errors import InputError
@@ -60,6 +60,10 @@ class Complete:
     @lazy
     def reduced(self) -> Reduced:
         return reduce_rows(self.values)
+
+    @lazy
+    def shuffled(self) -> Array:
+        return shuffling.correlations(self.values)
 
     @lazy
     def constant(self) -> Array:

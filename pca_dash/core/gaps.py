@@ -10,7 +10,8 @@ from pca_dash.tables.dataset import Array
 
 AUTO_DROP_SHARE = 0.10
 MOST_RANK = 10
-TOLERANCE = 1e-3  # of the change in the filled cells, in standard deviations
+TOLERANCE = 2e-3  # of the filled cells, in standard deviations
+ROUGH = 0.1  # and on the way up through the ranks, as a share of the noise
 WORK = 3e9  # cells times rounds
 
 
@@ -46,66 +47,77 @@ def fill_with_means(matrix: Array) -> tuple[Array, Array]:
 def fill_by_pca(matrix: Array) -> int:
     """Regularised iterative PCA (Josse and Husson, 2012), in place. Gives the rank that it used.
 
-    The columns are standardised for this, so that the fills do not depend on their units.
+    The columns are standardised for this, so that the fills do not depend on their units. The rank grows one at a
+    time: started high, the later components would model the error of the first fills, and keep it.
     """
     rows, columns = fill_with_means(matrix)
-    n, p = matrix.shape
+    n = len(matrix)
     centre = matrix.mean(0)
     work = np.asfortranarray(matrix - centre)
     unit = np.sqrt(np.einsum("ij,ij->j", work, work) / (n - 1))
     work /= unit
     cells, places = work.T.reshape(-1), columns * n + rows
-    bounds = np.searchsorted(columns, np.arange(p + 1))
-    model = _Model(work)
-    for _ in range(int(np.clip(WORK / work.size, 10, 300))):
-        scores, loadings, mean = model.refit()
-        if n > p:
-            spans = zip(bounds[:-1], bounds[1:], loadings, strict=True)
-            fitted = np.concatenate([scores.take(rows[start:end], axis=0) @ weights for start, end, weights in spans])
-        else:
-            fitted = np.einsum("ij,ij->i", scores[rows], loadings[columns])
-        fitted += mean[columns]
-        change = fitted - cells[places]
+    fit, rank, before, pace = _LowRank(work, rows, columns), 1, 0.0, 0.5
+    rounds = int(np.clip(WORK / work.size, 4 * MOST_RANK, 600))
+    patience = rounds // MOST_RANK
+    for done in range(rounds):
+        fit.follow()
+        fitted = fit.at_gaps(rank)
+        change = float(np.sqrt(np.mean((fitted - cells[places]) ** 2)))
         cells[places] = fitted
-        if change @ change < TOLERANCE**2 * len(change):
+        pace, before = min(change / before, 0.98) if before else pace, change
+        to_go = change * pace / (1 - pace)  # were the changes to keep shrinking at this pace
+        if fit.has_more_than(rank):
+            if to_go < ROUGH * np.sqrt(fit.noise(rank)) or done >= rank * patience:
+                rank, before = rank + 1, 0
+        elif to_go < TOLERANCE:
             break
     matrix[rows, columns] = cells[places] * unit[columns] + centre[columns]
-    return model.rank
+    return rank
 
 
-class _Model:
-    """The shrunken low-rank fit of a table whose gaps keep changing."""
+class _LowRank:
+    """The leading components of a table whose gaps keep changing."""
 
-    def __init__(self, work: Array) -> None:
-        self.work, self.rank = work, 0
-        self.basis: Array | None = None
+    def __init__(self, work: Array, rows: Array, columns: Array) -> None:
+        n, p = work.shape
+        self.work, self.rows, self.columns, self.size = work, rows, columns, min(n - 1, p)
+        self.next_axes = np.random.default_rng(0).normal(size=(p, min(MOST_RANK + 2, self.size)))
+        self.follow()
 
-    def refit(self) -> tuple[Array, Array, Array]:
-        work, (n, p) = self.work, self.work.shape
-        mean = np.ones(n) @ work / n
-        spread = np.sqrt((np.einsum("ij,ij->j", work, work) - n * mean**2) / (n - 1))
+    def follow(self) -> None:
+        """One step of subspace iteration a round keeps up with the fills, at a fraction of an SVD's cost."""
+        work, n = self.work, len(self.work)
+        self.mean = np.ones(n) @ work / n
+        self.deviation = np.sqrt((np.einsum("ij,ij->j", work, work) - n * self.mean**2) / (n - 1))
+        self.basis = np.linalg.qr(self.next_axes)[0]
+        weights = self.basis / self.deviation[:, None]
+        self.scores = weights.T @ work.T
+        self.scores -= (self.mean @ weights)[:, None]
+        stretched = (self.scores @ work).T / (self.deviation[:, None] * (n - 1))
+        eigenvalues, turn = np.linalg.eigh(self.basis.T @ stretched)
+        self.eigenvalues, self.turn = eigenvalues[::-1], turn[:, ::-1]
+        self.next_axes = stretched @ self.turn
 
-        def times(vectors: Array) -> Array:
-            weights = vectors / spread[:, None]
-            return np.asarray(work @ weights - mean @ weights)
+    def noise(self, rank: int) -> float:
+        """The variance that a variable has beyond these components."""
+        p = len(self.mean)
+        return max(float(p - self.eigenvalues[:rank].sum()), 1e-12) / max(p - rank, 1)
 
-        # One step of subspace iteration a round keeps up with the fills, at a fraction of an SVD's cost.
-        if self.basis is None:
-            self.basis = np.random.default_rng(0).normal(size=(p, min(MOST_RANK + 5, n - 1, p)))
-        for _ in range(1 if self.rank else 4):
-            self.basis = np.linalg.qr((times(self.basis).T @ work).T / spread[:, None])[0]
-        scores = times(self.basis)
-        eigenvalues, turn = np.linalg.eigh(scores.T @ scores / (n - 1))
-        eigenvalues, turn = eigenvalues[::-1], turn[:, ::-1]
-        size = min(n - 1, p)
-        if not self.rank:
-            # Count the eigenvalues too large to be noise, were all the variance from there on only noise.
-            left = (p - eigenvalues.cumsum() + eigenvalues) / (p - np.arange(len(eigenvalues)))
-            stands_out = np.append(eigenvalues > 1.1 * left * (1 + np.sqrt(p / n)) ** 2, False)
-            self.rank = min(max(int(stands_out.argmin()), 2), MOST_RANK, max(size // 2, 1))
-        rank = self.rank
-        kept, turn = eigenvalues[:rank], turn[:, :rank]
-        self.basis = self.basis @ turn
-        noise = (p - kept.sum()) / max(size - rank, 1)  # the mean of the other eigenvalues
-        shrink = np.clip(1 - noise / np.maximum(kept, 1e-300), 0, 1)
-        return scores @ turn, self.basis * shrink * spread[:, None], mean
+    def has_more_than(self, rank: int) -> bool:
+        """Whether the next eigenvalue is well past the Marchenko–Pastur edge, which holds for even noise only."""
+        n, p = self.work.shape
+        if rank >= min(MOST_RANK, self.size // 2):
+            return False
+        return rank < 2 or bool(self.eigenvalues[rank] > 1.5 * self.noise(rank) * (1 + np.sqrt(p / n)) ** 2)
+
+    def at_gaps(self, rank: int) -> Array:
+        """Each component is shrunk by the share of it that is noise."""
+        noise = self.noise(rank) * (len(self.mean) - rank) / max(self.size - rank, 1)
+        shrink = np.clip(1 - noise / np.maximum(self.eigenvalues[:rank], 1e-300), 0, 1)
+        turn = self.turn[:, :rank]
+        loadings = self.basis @ turn * shrink * self.deviation[:, None]
+        fitted = self.mean[self.columns]
+        for scores, weights in zip(turn.T @ self.scores, loadings.T, strict=True):
+            fitted += scores[self.rows] * weights[self.columns]
+        return np.asarray(fitted)

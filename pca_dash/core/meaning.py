@@ -32,7 +32,7 @@ def describe(model: Model, component: int) -> Sentence:
         notable = order[np.abs(loadings[order]) >= NOTABLE / 2.5 * abs(loadings[order[0]])][:4]
 
     def names(sign: int) -> list[str]:
-        return [shorten(model.variables[place], 28) for place in notable[loadings[notable] * sign > 0][:3]]
+        return [model.short(model.variables[place], 32) for place in notable[loadings[notable] * sign > 0][:3]]
 
     sides = [(verb, names(sign)) for verb, sign in (("rises", 1), ("falls", -1)) if names(sign)]
     if len(loadings) > 3 and len(notable) > len(loadings) / 2 and (loadings.min() > 0 or loadings.max() < 0):

@@ -11,6 +11,7 @@ from pca_dash.core.options import Options
 from pca_dash.core.prepare import Prepared, prepare
 from pca_dash.memo import lazy
 from pca_dash.tables.dataset import Array, Dataset, Role
+from pca_dash.wording import shorten
 
 T = TypeVar("T")
 Components = Sequence[int]
@@ -70,9 +71,21 @@ class Model:
     def groups(self) -> list[str]:
         return self.prepared.named(Role.GROUP)
 
-    def row_names(self, rows: Array) -> list[str]:
-        """Of rows of the table as read."""
-        return self.dataset.row_names(self.label, rows)
+    def row_names(self, rows: Array, length: int = 60) -> list[str]:
+        """Of rows of the table as read, short enough to show."""
+        names = self.dataset.row_names(self.label, rows)
+        if all(len(name) <= length for name in names):
+            return names
+        among = self.dataset.row_names(self.label, self.rows[:20])
+        return [shorten(name, length, among) for name in names]
+
+    def short(self, variable: str, length: int) -> str:
+        return shorten(variable, length, self.variables[:20])
+
+    def strongest(self, components: Components, most: int) -> Array:
+        """The variables with the largest loadings, taken from each component in turn, in the table's order."""
+        in_turn = np.argsort(-np.abs(self.loadings(components)), axis=0, kind="stable")[:most].ravel()
+        return np.sort(list(dict.fromkeys(in_turn.tolist()))[:most])
 
     def of_fitted(self, per_row: Array) -> Array:
         """From one value for each row as read, those of the fitted rows."""

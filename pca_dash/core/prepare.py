@@ -83,10 +83,10 @@ def _prepare(dataset: Dataset, options: Options) -> Prepared:
             names.append(column.name)
             picked.append(place)
     _check_enough(dataset, names, len(matrix.rows))
-    notes = [*matrix.notes, *_set_aside(columns)]
+    notes = [*_set_aside(columns), *matrix.notes]
     if excluded.any():
         text = f"Excluded {count(int(excluded.sum()), 'row')} at your request."
-        notes.append(Note(text, Rank.OMISSION, "Bring back", {"exclude": (), "exclude_rows": ""}))
+        notes.insert(0, Note(text, Rank.OMISSION, "Bring back", {"exclude": (), "exclude_rows": ""}))
     return Prepared(columns, names, matrix, np.array(picked), excluded, tuple(notes))
 
 

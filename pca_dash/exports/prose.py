@@ -8,7 +8,7 @@ from pca_dash.core import how_many
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.conventions import conventions
 from pca_dash.core.model import Model
-from pca_dash.core.outliers import Distances
+from pca_dash.tables.dataset import Array, Rank
 from pca_dash.wording import count, listing, shorten
 
 SCALINGS = {
@@ -30,7 +30,7 @@ def methods(analysis: Analysis, version: str) -> str:
         f"{count(len(model.rows), 'row')} (of {analysis.dataset.rows:,} read) "
         f"and {count(len(model.variables), 'variable')}.",
         f"Gaps were handled by the method “{options.missing}”." * has_gaps,
-        *(note.text for note in reversed(analysis.remarks)),
+        *(note.text for note in analysis.steps if note.rank != Rank.OFFER),
         f"Each variable was {SCALINGS[options.power]}; variances use n − 1.",
         f"{count(kept, 'component')}, holding {model.shares[:kept].sum():.1%} of the total variance, "
         f"{'was' if kept == 1 else 'were'} kept {chosen}.",
@@ -50,9 +50,9 @@ def suggestions(analysis: Analysis) -> str:
     return f"Suggested: {listing([f'{number} by {rule}' for rule, number in rules.items() if number is not None])}."
 
 
-def tally(found: Distances) -> str:
-    _, unusual, extreme = np.bincount(found.level, minlength=3).tolist()
-    return f"{extreme:,} extreme and {unusual:,} unusual, of {count(len(found.level), 'row')}"
+def tally(level: Array) -> str:
+    _, unusual, extreme = np.bincount(level, minlength=3).tolist()
+    return f"{extreme:,} extreme and {unusual:,} unusual, of {count(len(level), 'row')}"
 
 
 class Comparison(NamedTuple):
@@ -70,7 +70,7 @@ def comparison(model: Model) -> Comparison:
         signed = tool.loadings[variable, 0], score * tool.score_factors[0]
         said = [f"{value:.4g}" if tool.knows_sign else f"±{abs(value):.4g}" for value in signed]
         rows.append([tool.tool, f"{tool.eigenvalues[0]:.5g}", *said])
-    names = shorten(model.variables[variable], 24), shorten(model.row_names(model.rows[:1])[0], 24)
+    names = shorten(model.variables[variable], 24), model.row_names(model.rows[:1], 24)[0]
     reasons = [f"The loading is that of {names[0]}, and the score that of {names[1]}."]
     return Comparison(
         ["PC1 in", "Eigenvalue", "Loading", "Score"],

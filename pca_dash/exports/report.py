@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import plotly.offline
 
 from pca_dash.core import meaning
@@ -32,7 +31,7 @@ def report(analysis: Analysis, view: View, new: NewRows | None) -> bytes:
         *meaning.best_separations(model, described),
     ]
     loadings = analysis.loadings.to_numpy()[:, :MOST_COLUMNS]
-    largest = np.sort(np.argsort(-np.abs(loadings).max(1), kind="stable")[:MOST_ROWS])
+    largest = model.strongest(range(loadings.shape[1]), MOST_ROWS)
     oddest = found.ranked(MOST_OUTLIERS)
     shares = analysis.variance.head(min(max(kept + 2, 6), MOST_ROWS))
     drawing = "Shading shows the density of all rows; points are the extreme ones. " * (
@@ -63,11 +62,18 @@ def report(analysis: Analysis, view: View, new: NewRows | None) -> bytes:
             ["Variable", *analysis.loadings.columns[:MOST_COLUMNS]],
             [[shorten(model.variables[row], 50), *(f"{value:z.3f}" for value in loadings[row])] for row in largest],
         ),
-        tally=f"With the kept components: {prose.tally(found)}.",
+        associations=(
+            ["Column", "Measure", *analysis.loadings.columns[:MOST_COLUMNS]],
+            [
+                [shorten(name, 50), measure, *(figure(round(value, 3)) for value in values[:MOST_COLUMNS])]
+                for name, measure, *values in analysis.associations.head(MOST_ROWS).itertuples()
+            ],
+        ),
+        tally=f"With the kept components: {prose.tally(found.level)}.",
         oddest=(
             ["Oddest rows", "T²", "Q", "Level"],
             [
-                [shorten(name, 50), figure(found.t2[row]), figure(found.q[row]), LEVELS[found.level[row]]]
+                [name, figure(found.t2[row]), figure(found.q[row]), LEVELS[found.level[row]]]
                 for row, name in zip(oddest, model.row_names(model.rows[oddest]), strict=True)
             ],
         ),

@@ -75,7 +75,7 @@ def _new_rows(analysis: Analysis, new: NewRows) -> str:
     named = [f"The oddest: {listing([shorten(name) for name in new.names(oddest)])}."] if len(oddest) else []
     return section(
         f"New rows in {new.dataset.name}",
-        [f"{prose.tally(found)}.", *named, *(note.text for note in new.notes)],
+        [f"{prose.tally(found.level)}.", *named, *(note.text for note in new.notes)],
     )
 
 
@@ -92,7 +92,7 @@ def _projected(analysis: Analysis, new: NewRows) -> list[dict[str, Any]]:
 
 def _loadings(analysis: Analysis) -> str:
     loadings = analysis.model.loadings(range(min(analysis.components, MOST_COMPONENTS)))
-    rows = np.sort(np.argsort(-np.abs(loadings).max(1), kind="stable")[:MOST_VARIABLES])
+    rows = analysis.model.strongest(range(loadings.shape[1]), MOST_VARIABLES)
     names = [shorten(analysis.model.variables[row], 28) for row in rows]
     title = "Loadings" if len(rows) == len(loadings) else f"Loadings, the largest {len(rows)}"
     width = max(len(title) - 2, *map(len, names))

@@ -31,7 +31,9 @@ class Arrows:
 
     @lazy
     def _labels(self) -> tuple[list[int], Array]:
-        return labels.place(self.tips, [shorten(name, LABEL_LENGTH) for name in self.names], self.viewport, arrows=True)
+        return labels.place(
+            self.tips, [shorten(name, LABEL_LENGTH, self.names) for name in self.names], self.viewport, arrows=True
+        )
 
     def traces(self, marked: tuple[str, ...] = ()) -> list[Trace]:
         if not self.names:
@@ -59,7 +61,7 @@ class Arrows:
             "showlegend": False,
         }
         placed, boxes = self._labels
-        texts = [shorten(self.names[label], LABEL_LENGTH) for label in placed]
+        texts = [shorten(self.names[label], LABEL_LENGTH, self.names) for label in placed]
         said = labels.trace(texts, boxes, self.viewport, [colours[label] for label in placed])
         said["textfont"]["weight"] = [700 if self.names[label] in marked else 400 for label in placed]
         return [*shafts, heads, said]

@@ -145,7 +145,7 @@ class Marks:
     def describe(self, rows: Array) -> list[list[str]]:
         """For some fitted rows, lines of plain text: the name, and then what is shown of the row."""
         model, positions = self.model, self.model.rows[rows]
-        lines = [[shorten(name, 60)] for name in model.row_names(positions)]
+        lines = [[name] for name in model.row_names(positions)]
         for column in dict.fromkeys([*model.groups[:1], self.colour_column, self.shapes.column if self.shapes else ""]):
             if column and column != model.label:
                 title = shorten(column)

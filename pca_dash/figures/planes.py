@@ -89,7 +89,7 @@ def _ellipse_shapes(cloud: Cloud, marks: Marks, filled: bool) -> list[dict[str, 
         path = "M" + "L".join(f"{x:.5g},{y:.5g}" for x, y in outline.tolist()) + "Z"
         fill = theme.translucent(colour, 0.07 * (filled and len(found) <= CLEAR_ELLIPSES))
         line = {"color": colour, "width": 1}
-        shapes.append({"type": "path", "path": path, "line": line, "fillcolor": fill, "layer": "between"})
+        shapes.append({"type": "path", "path": path, "line": line, "fillcolor": fill, "layer": "below"})
     return shapes
 
 

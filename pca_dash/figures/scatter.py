@@ -147,7 +147,7 @@ def row_labels(cloud: Cloud, marks: Marks, viewport: Viewport, rows: Array) -> T
     if marks.selected is not None:
         order = order[np.argsort(~marks.selected[rows[order]], kind="stable")]
     order = order[:MOST_LABELS]
-    texts = [shorten(name, 20) for name in marks.model.row_names(marks.model.rows[rows[order]])]
+    texts = marks.model.row_names(marks.model.rows[rows[order]], 20)
     placed, boxes = labels.place(points[order], texts, viewport)
     return labels.trace([texts[label] for label in placed], boxes, viewport, theme.INK)
 

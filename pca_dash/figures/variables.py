@@ -51,7 +51,7 @@ def bars_shown(model: Model, size: Size) -> int:
 def _named_axis(names: list[str], size: Size) -> tuple[dict[str, Any], dict[str, int]]:
     """A vertical axis of variables, naming as many as fit, and the margins that it needs."""
     step = -(-len(names) * (ROW_HEIGHT - 2) // max(size.height - theme.TOP - theme.BOTTOM, 1))
-    said = [shorten(name, 20) for name in names[::step]]
+    said = [shorten(name, 20, names) for name in names[::step]]
     axis = theme.axis(
         tickvals=list(range(0, len(names), step)),
         ticktext=[theme.escape(name) + " " for name in said],
@@ -125,7 +125,7 @@ def heat_map(model: Model, kept: int, measure: Measure, size: Size) -> Figure:
     if sequence(model) is not None:
         shown = np.arange(0, len(values), -(-len(values) // MOST_HEAT_ROWS))
     else:
-        shown = np.sort(np.argsort(-np.abs(values).max(1), kind="stable")[:MOST_HEAT_ROWS])
+        shown = model.strongest(range(values.shape[1]), MOST_HEAT_ROWS)
     values, names = values[shown], [model.variables[place] for place in shown]
     top, signed = float(np.abs(values).max()), measure in ("loadings", "correlations")
     y, margin = _named_axis(names, size)

@@ -53,7 +53,7 @@ def routes(library: Library, prefix: str) -> Blueprint:
             return reply(update.respond(*scene_of(posted())))
         except InputError as error:
             # The user's mistake is an ordinary answer for the page, and no failure of the request.
-            return reply({"error": str(error), "gone": isinstance(error, GoneError)})
+            return reply({"error": error.for_page, "gone": isinstance(error, GoneError)})
 
     @blueprint.post("/identify")
     def identify() -> Response:
@@ -92,10 +92,10 @@ def routes(library: Library, prefix: str) -> Blueprint:
             received = intake.receive(library, _blocks(), name, owner, must_fit="rows" not in request.args)
         except InputError as error:
             log.info("upload refused: %s", type(error).__name__)
-            return reply({"error": str(error)}, 200 if is_page else 413 if isinstance(error, LimitError) else 400)
+            return reply({"error": error.for_page}, 200 if is_page else 413 if isinstance(error, LimitError) else 400)
         answer: dict[str, Any] = {"url": prefix + received.address, "token": received.token}
         if received.problem:
-            answer |= {"error": str(received.problem), "fixable": isinstance(received.problem, LayoutError)}
+            answer |= {"error": received.problem.for_page, "fixable": isinstance(received.problem, LayoutError)}
         response = reply(answer, 422 if received.problem and not is_page else 200)
         response.set_cookie(
             OWNER_COOKIE,
@@ -110,7 +110,7 @@ def routes(library: Library, prefix: str) -> Blueprint:
 
     @blueprint.errorhandler(InputError)
     def refuse(error: InputError) -> Response:
-        return reply({"error": str(error)}, 400)
+        return reply({"error": error.for_page}, 400)
 
     @blueprint.errorhandler(BusyError)
     def put_off(_: BusyError) -> Response:

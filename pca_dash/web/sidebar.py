@@ -80,6 +80,7 @@ def _view() -> list[Component]:
             "flip",
             name,
             "icon",
+            id=f"flip-{name}",
             title=f"Flip the {label.lower()} axis",
             **w.attributes(aria_label=f"Flip the {label.lower()} axis"),
         )
@@ -131,6 +132,10 @@ def parts(scene: Scene) -> Parts:
         "leave-out": {"options": w.name_options(scene, "leave-out", usual, left_out), "value": left_out},
         "missing-field": {"hidden": not any(column.gaps for column in columns.values() if column.slot >= 0)},
         **{name: {"options": choices, "value": axis + 1} for name, axis in zip("xy", (*axes, axes[0]), strict=False)},
+        **{
+            f"flip-{name}": {"aria-pressed": str(axis + 1 in model.flip).lower()}
+            for name, axis in zip("xy", axes, strict=False)
+        },
         "z": {"options": choices, "value": axes[-1] + 1} if view.layout == "3d" else {},
         "z-field": {"hidden": view.layout != "3d" or model.rank < 3},
         "colour": {

@@ -37,7 +37,17 @@ def apply(scene: Scene, event: Event) -> Scene:
             flip = matching_flips(scene.model, after.model, before.view.axes(scene.model, 3))
             if flip != after.state.options.flip:
                 after = replace(after, state=after.state.changed({"flip": flip}))
+    elif before.place.d == after.state.place.d and after.state.reading.transpose and not before.reading.transpose:
+        after = _still_left_out(after, (*before.options.ignore, *before.options.supplementary))
     return after
+
+
+def _still_left_out(transposed: Scene, columns: tuple[str, ...]) -> Scene:
+    """Columns that the user had taken out of the fit are rows now, and stay out."""
+    with suppress(InputError):
+        samples = transposed.dataset.row_names(transposed.model.label, np.arange(transposed.dataset.rows))
+        return replace(transposed, state=transposed.state.changed({"exclude": sorted({*columns} & {*samples})}))
+    return transposed
 
 
 def parts_of(scene: Scene) -> Parts:

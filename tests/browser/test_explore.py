@@ -110,6 +110,15 @@ def test_box_click_legend_and_hover(board):
     assert board.press("Clear").text("#selection") == ""
 
 
+def test_ellipses_come_and_go(board):
+    drawn = board.page.locator("#scores .shapelayer path")
+    assert drawn.count() == 3
+    board.choose("ellipses", "Where the mean lies (95%)").click("#legend button").press("Exclude")
+    assert drawn.count() == 2
+    board.choose("ellipses", "None")
+    assert drawn.count() == 0
+
+
 def test_arrows(board):
     board.click_at(
         "biplot",

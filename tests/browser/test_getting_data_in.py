@@ -109,6 +109,11 @@ def test_reshaping_in_one_click(board, save):
     assert "4 of 4 rows · 24 variables" in board.press("Transpose").text("#account")
 
 
+def test_ignored_columns_stay_out_when_transposed(board, save):
+    board.upload(save(CSV)).go("data").click(".tick >> text=fruit").click(".tick >> text=soil").press("ignored")
+    assert "3 of 4 rows · 24 variables" in board.click("#transpose input").text("#account")
+
+
 def test_gap_methods_show_their_cost(board, save):
     table = orchard()
     table.loc[:5, "tilt"] = None

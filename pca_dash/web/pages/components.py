@@ -34,14 +34,41 @@ MOST_ROWS, MOST_COLUMNS = 30, 10
 
 def layout() -> list[Component]:
     measure = dcc.RadioItems(w.options_of(MEASURES), "loadings", id="measure", className="segments")
+    component = [w.choice("component", "Component", {}), html.P(id="measure-hint", className="hint")]
     graphs = [
         w.graph("loadings", "One component's variables", clicks=False),
         w.graph("heat", "Every variable on every kept component"),
     ]
+    made_of = html.Div(component, className="controls"), html.Div(graphs, className="graphs")
+    circle = w.graph("circle", "Each variable's correlations with two components")
     pair = html.Div(
-        [w.several("pair", "True r of", "Two variables"), html.B(id="pair-r", role="status")],
-        className="controls",
+        [w.several("pair", "True r of", "Two variables"), html.B(id="pair-r", role="status")], className="controls"
     )
+    on_request = (
+        w.switch("bootstrap", "95% intervals (bootstrap)"),
+        html.Div(id="intervals", className="hint"),
+        w.switch("varimax", "Simpler axes (varimax rotation)"),
+    )
+    differences = w.scroller("differences", "This analysis in other tools")
+    checks = [
+        w.card("trust", "On request", pair, *on_request),
+        w.card("differences", "Why do my numbers differ?", differences, tools=[w.help_mark("the decomposition", 4)]),
+    ]
+    tables = [
+        w.card("rotated", "Varimax-rotated", w.scroller("rotated", "The rotated table")),
+        w.card("associations", "Other columns", w.scroller("associations", "Other columns against the components")),
+    ]
+    lower = [
+        w.card(
+            "circle",
+            "Correlation circle",
+            circle,
+            hint="Trust only long arrows' angles",
+            tools=[w.help_mark("arrows", 8)],
+        ),
+        html.Div(checks, className="stack"),
+        html.Div(tables, id="extra-tables", className="stack"),
+    ]
     return [
         w.card(
             "variance",
@@ -49,44 +76,8 @@ def layout() -> list[Component]:
             w.scroller("variance", "The variance of each component"),
             tools=[w.help_mark("how many to keep", 6)],
         ),
-        w.card(
-            "loadings",
-            "What they are made of",
-            html.Div(
-                [w.choice("component", "Component", {}), html.P(id="measure-hint", className="hint")],
-                className="controls",
-            ),
-            html.Div(graphs, className="graphs"),
-            tools=[measure, w.help_mark("directions", 2)],
-        ),
-        w.card(
-            "circle",
-            "Correlation circle",
-            w.graph("circle", "Each variable's correlations with two components"),
-            hint="Trust only long arrows' angles",
-            tools=[w.help_mark("arrows", 8)],
-        ),
-        w.card(
-            "associations",
-            "Other columns",
-            w.scroller("associations", "Other columns against the components"),
-            hint="Variance between groups (η²), or correlation (r)",
-        ),
-        w.card(
-            "trust",
-            "On request",
-            pair,
-            w.switch("bootstrap", "95% intervals (bootstrap)"),
-            html.Div(id="intervals", className="hint"),
-            w.switch("varimax", "Simpler axes (varimax rotation)"),
-            w.scroller("rotated", "The rotated table"),
-        ),
-        w.card(
-            "differences",
-            "Why do my numbers differ?",
-            w.scroller("differences", "This analysis in other tools"),
-            tools=[w.help_mark("the decomposition", 4)],
-        ),
+        w.card("loadings", "What they are made of", *made_of, tools=[measure, w.help_mark("directions", 2)]),
+        html.Div(lower, id="components-lower"),
     ]
 
 
@@ -138,6 +129,8 @@ def parts(scene: Scene) -> Parts:
             lambda: variables.circle(model, axes, _arrows(scene), panels.pair, scene.size("circle")),
         ),
         **_pair(scene),
+        "extra-tables": {"hidden": not (has_others or panels.varimax)},
+        "rotated-card": {"hidden": not panels.varimax},
         "associations-card": {"hidden": not has_others},
         "associations": Later(key, lambda: _associations(scene), len(model.rows) < 200_000),
         "differences": _differences(scene),
@@ -152,16 +145,14 @@ def parts(scene: Scene) -> Parts:
 
 def _intervals(scene: Scene) -> tuple[Props | Unfinished, bootstrap.Intervals | None]:
     if not scene.state.panels.bootstrap:
-        return {"children": "How much the eigenvalues and loadings would move with another sample of rows."}, None
+        return {"children": ""}, None
     done = bootstrap.advance(scene.model, scene.kept, working=scene.browser.patient)
     if done < 1:
         return Unfinished(
             {"children": [f"Resampling the rows: {done:.0%}", html.Progress(value=str(done), max="1")]}
         ), None
     found = bootstrap.intervals(scene.model, scene.kept)
-    return {
-        "children": f"From {found.runs} resamples of the rows; shown with the eigenvalues, and with the loadings."
-    }, found
+    return {"children": f"From {found.runs} resamples. See the eigenvalues and loadings."}, found
 
 
 def _variance(scene: Scene, intervals: bootstrap.Intervals | None) -> Props:
@@ -243,20 +234,19 @@ def _associations(scene: Scene) -> Props:
     values = table.iloc[:, 1:].to_numpy()
     order = np.argsort(-np.nan_to_num(np.abs(values)).max(1), kind="stable")[:MOST_ROWS]
     names = [f"{shorten(table.index[row], 22)} ({table['measure'].iloc[row]})" for row in order]
-    return {"children": _shaded(names, values[order, : 2 * MOST_COLUMNS], "PC")}
+    said = "η² is the share of a component's variance that lies between the groups, and r is a correlation."
+    return {"children": [_shaded(names, values[order, : 2 * MOST_COLUMNS], "PC"), html.P(said, className="hint")]}
 
 
 def _rotated(scene: Scene) -> Props:
     model = scene.model
     if not scene.state.panels.varimax:
-        return {"children": html.P("Turns the kept components so that each rests on few variables.", className="hint")}
+        return {"children": []}
     correlations, shares = varimax(model, scene.kept)
     size = np.abs(correlations)
     shown = np.argsort(-size.max(1), kind="stable")[:MOST_ROWS]
     shown = shown[np.argsort(size[shown].argmax(1), kind="stable")]
-    said = (
-        "Correlations with the varimax-rotated axes. These are not principal components, and appear in no other view."
-    )
+    said = "Correlations with rotated axes, which are not principal components."
     said += f" The strongest {MOST_ROWS} variables." * (len(size) > MOST_ROWS)
     variance = ["Share of variance", *(f"{share:.0%}" for share in shares[:MOST_COLUMNS])]
     table = _shaded(

@@ -62,11 +62,11 @@ def parts(scene: Scene) -> Parts:
         _listed(
             found,
             row,
-            w.action(shorten(name, 26), "row", position, "link"),
+            w.action(name, "row", position, "link"),
             marks.selected is not None and among is None and marks.selected[row],
         )
         for row, position, name in zip(
-            ranked, model.rows[ranked].tolist(), model.row_names(model.rows[ranked]), strict=True
+            ranked, model.rows[ranked].tolist(), model.row_names(model.rows[ranked], 26), strict=True
         )
     ]
     key = plane, marks.key, marks.view.labels, zoom, scene.state.panels.new
@@ -75,7 +75,7 @@ def parts(scene: Scene) -> Parts:
         "distances-hint": {"children": hint},
         "limits": {"children": _key(scene)},
         "ranked-title": {"children": "Oddest rows" if among is None else "Oddest of the selected"},
-        "ranked-hint": {"children": tally(found)},
+        "ranked-hint": {"children": tally(found.level if among is None else found.level[among])},
         "ranked": {"children": w.table(["Row", "T²", "Q", "Level"], rows, "numbers")},
         **_oddity(
             scene,
@@ -115,7 +115,7 @@ def _oddity(scene: Scene, found: Distances, row: int) -> Parts:
         position = model.rows[[row]]
         scaled, name, values = (
             model.scaled(model.prepared.matrix(np.array([row])))[0],
-            model.row_names(position)[0],
+            model.row_names(position, 26)[0],
             model.original(position)[0],
         )
     shares = outliers.variable_shares(model, kept, scaled, found)
@@ -123,7 +123,7 @@ def _oddity(scene: Scene, found: Distances, row: int) -> Parts:
     names = [model.variables[place] for place in top]
     rows = [
         [
-            shorten(variable, 22),
+            shorten(variable, 18),
             figure(value),
             figure(middle),
             f"{figure(low)} to {figure(high)}",
@@ -163,7 +163,7 @@ def _new_rows(scene: Scene) -> Parts:
             *map(w.note, new.notes),
             w.table(["Row", "T²", "Q", "Level"], rows, "numbers"),
         ]
-        hint = f"{shorten(new.dataset.name, 24)}: {tally(found)}"
+        hint = f"{shorten(new.dataset.name, 24)}: {tally(found.level)}"
     return {
         "new": {"hidden": bool(new)},
         "new-rows-hint": {"children": hint},

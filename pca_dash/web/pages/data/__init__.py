@@ -5,6 +5,7 @@ from dash.development.base_component import Component
 
 from pca_dash.core.prepare import gap_plans
 from pca_dash.errors import InputError
+from pca_dash.tables.dataset import Dataset, Rank
 from pca_dash.web import widgets as w
 from pca_dash.web.pages.data import column_list, previews, reading
 from pca_dash.web.scene import Page, Parts, Scene
@@ -22,17 +23,18 @@ def layout() -> list[Component]:
 
 
 def parts(scene: Scene) -> Parts:
-    dataset, problem = None, []
+    dataset: Dataset | None = None
+    problem: list[Component] = []
     try:
         dataset = scene.dataset
         remarks = scene.analysis.remarks
     except InputError as error:
-        problem, remarks = (
-            [html.P(str(error), className="failure")],
-            sorted(dataset.remarks, key=lambda note: note.rank) if dataset else [],
-        )
+        remarks = sorted(dataset.remarks, key=lambda note: note.rank) if dataset else []
+        problem = [html.P(error.for_page, className="failure")]
+    problem += [w.note(remark) for remark in remarks if remark.rank == Rank.OFFER]
     saved = previews.of_file(scene)
-    said = [w.note(remark) for remark in remarks] or [html.P("Nothing was guessed, left out or filled.")]
+    said = [w.note(remark) for remark in remarks if remark.rank != Rank.OFFER]
+    said = said or [html.P("Nothing was guessed, left out or filled.")]
     return {
         "unfitted": {"children": problem},
         **reading.parts(scene, dataset, saved),

@@ -37,7 +37,7 @@ def _components(scene: Scene, axes: tuple[int, ...]) -> list[Component]:
     return [
         *(w.note(note) for note in warnings if note.changes != {"layout": scene.state.view.layout}),
         *(html.P([html.B(subject), " ", rest]) for subject, rest in sentences),
-        html.P("Lasso some rows, or click the legend, to see what sets them apart.", className="hint"),
+        html.P("Lasso some rows to see what sets them apart.", className="hint"),
     ]
 
 

@@ -115,7 +115,9 @@ def _row_and_rebuilt(desk: Desk, row: Array, rebuilt: Array, kept: int) -> Figur
         showlegend=True,
         legend={"orientation": "h", "y": 1, "x": 0, "yanchor": "top"},
     )
-    drawn["layout"]["xaxis"] |= {"showticklabels": False, "zeroline": False}
+    room = viewport.width // len(row) // 7  # characters
+    said = [theme.escape(model.short(name, max(room, 6))) for name in model.variables]
+    drawn["layout"]["xaxis"] |= {"zeroline": False, "tickvals": places, "ticktext": said, "showticklabels": room >= 6}
     return drawn
 
 

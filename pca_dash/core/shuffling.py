@@ -1,0 +1,63 @@
+"""Tables with every column shuffled, which keep each variable's values and lose all that relates them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_dash.tables.dataset import Array
+from pca_dash.tables.draft import constant_columns, spread
+
+SEED = 0
+MOST_RUNS, LEAST_RUNS = 100, 5
+MOST_CELLS = 1e7  # shuffled in all runs together; a run's eigenvalues count as cells too
+LEAST_SAMPLE = 1000
+
+
+class Effort(NamedTuple):
+    rows: int  # shuffled in a run; fewer than there are if the table is very tall
+    runs: int
+    cells: float
+
+
+def effort(n: int, p: int) -> Effort:
+    """It depends on the shape alone, so that every machine gets the same answer."""
+    rows = min(n, max(LEAST_SAMPLE, 20 * p))
+    short = min(rows, p)
+    cells = rows * p * (1 + short / 600) + short**3 / 100
+    runs = int(np.clip(MOST_CELLS / cells, LEAST_RUNS, MOST_RUNS))
+    return Effort(rows, runs, runs * cells)
+
+
+def _shuffles(columns: Array, runs: int) -> Iterator[Array]:
+    """Stacks of shuffled copies. Each overwrites the last."""
+    rng = np.random.default_rng(SEED)
+    tables = np.repeat(columns[None], max(1, min(runs, 200_000 // columns.size)), axis=0)
+    for done in range(0, runs, len(tables)):
+        yield rng.permuted(tables, axis=2, out=tables)[: runs - done]
+
+
+def correlations(matrix: Array) -> Array:
+    """A correlation matrix for each run. They serve every scaling and every choice of variables."""
+    n, p = matrix.shape
+    rows, runs, _ = effort(n, p)
+    columns = np.ascontiguousarray(matrix[spread(n, rows)].T)
+    flat = constant_columns(columns.T)  # these may vary outside the sample
+    columns[flat] = np.random.default_rng(SEED).normal(size=(flat.sum(), rows))
+    columns -= columns.mean(1, keepdims=True)
+    columns /= np.abs(columns).max(1, keepdims=True)
+    columns /= np.linalg.norm(columns, axis=1, keepdims=True)
+    found = np.concatenate(
+        [tables @ tables.transpose(0, 2, 1) for tables in _shuffles(columns.astype(np.float32), runs)]
+    )
+    # Shuffled correlations have variance 1 / (n - 1), so a sample's shrink to stand for all the rows.
+    found *= np.sqrt((rows - 1) / (n - 1))
+    found[:, np.arange(p), np.arange(p)] = 1
+    return found
+
+
+def wide_eigenvalues(scaled: Array) -> Array:
+    """For each run, in rising order, of a centred table with more columns than rows."""
+    n, p = scaled.shape
+    shuffles = _shuffles(scaled.T, effort(n, p).runs)
+    return np.concatenate([np.linalg.eigvalsh(tables.transpose(0, 2, 1) @ tables) / (n - 1) for tables in shuffles])
