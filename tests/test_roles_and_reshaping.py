@@ -133,3 +133,83 @@ def test_pivot_says_when_it_averages_and_keeps_to_the_limit(read, monkeypatch):
     monkeypatch.setenv("PCA_DASH_MAX_CELLS", "500")
     with pytest.raises(pca_dash.InputError, match="Pivoted"):
         read("r,c,v\n" + "".join(f"r{n},c{n},{n}.5\n" for n in range(50)), pivot=("r", "c", "v"))
+
+
+@pytest.mark.parametrize(
+    ("first", "role"),
+    [
+        ({"#": np.arange(N) * 3 // 4}, "label"),
+        ({"Wavelength (nm)": 400 + 2.5 * np.arange(N)}, "label"),
+        ({"Time (s)": DISTINCT / 7}, "variable"),
+        ({"district": [f"{code:04}" for code in DISTINCT]}, "label"),
+        ({"tree": [f"{code}{'b' * (code % 4 == 0)}" for code in DISTINCT.tolist()]}, "label"),
+        ({"TIME": 2000 + THREE}, "group"),
+        ({"sp2": DISTINCT, "sp1": THREE}, "variable"),
+        ({"month": THREE, "day": DISTINCT % 28}, "supplementary"),
+        ({"day": DISTINCT % 28}, "variable"),
+        ({"dose": [f"{dose} mg" for dose in THREE]}, "group"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else list(value)[-1],
+)
+def test_role_of_a_leading_column(read, first, role):
+    table = pd.concat([pd.DataFrame(first).iloc[:, ::-1], MEASURES], axis=1)
+    assert read(table.to_csv(index=False)).columns[list(first)[-1]].role == role
+
+
+def test_an_average_column_is_supplementary(read):
+    assert read(MEASURES.assign(Mean=MEASURES.mean(axis=1)).to_csv()).columns["Mean"].role == "supplementary"
+    assert read(MEASURES.assign(Mean=MEASURES.a**2).to_csv()).columns["Mean"].role == "variable"
+
+
+def test_a_code_and_a_class_around_unnamed_ratings(read):
+    table = pd.DataFrame(RNG.integers(1, 11, (N, 5))).assign(kind=THREE % 2).set_axis(DISTINCT * 9973)
+    roles = [column.role for column in read(table.to_csv(header=False)).columns.values()]
+    assert roles == ["label", *["variable"] * 5, "group"]
+
+
+def test_merged_groups_are_filled(read):
+    table = MEASURES.set_axis([f"bed {row // 20}" * (row % 20 == 0) for row in range(N)])
+    dataset = read(table.to_csv(index_label="bed"))
+    assert dataset.texts["bed"].to_pylist() == [f"bed {row // 20}" for row in range(N)]
+    assert "merged" in dataset.notes[0]
+
+
+def test_levels_of_column_names_are_not_annotations(read):
+    levels = pd.MultiIndex.from_product([["leaf", "root"], ["Zn", "Cu"]], names=["part", "metal"])
+    dataset = read(MEASURES.iloc[:, :4].set_axis(levels, axis=1).rename_axis("tree").to_csv())
+    assert (dataset.rows, list(dataset.columns)[:3]) == (N, ["tree", "leaf (Zn)", "leaf (Cu)"])
+
+
+BODY = MEASURES.iloc[:, :3].rename("p{}".format).to_csv(header=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("name,a,b,c\nAl,n.t.,n.t.,4.1\n" + BODY, N + 1),
+        ("name,a,b,c\nAl,BDL,BDL,BDL\n" + BODY + "Bo,BDL,1,2\n", N + 2),
+        ("name,a,b,c\n" + BODY + "Al,lost,lost,lost\n" + BODY, 2 * N + 1),
+        (",3.2,1.1,4.4,2.5\n" + MEASURES.to_csv(header=False, index=False), N + 1),
+        ("Run,12,\nHeat,21.5,\n\nname,a,b\n" + MEASURES.iloc[:, :2].rename("p{}".format).to_csv(header=False), N),
+        ("@ATTRIBUTE k {a,b,c}\n@DATA\n" + BODY + "%\n", N),
+    ],
+    ids=range(6),
+)
+def test_data_is_not_taken_for_a_header(read, text, rows):
+    assert read(text).rows == rows
+
+
+def test_doubtful_headers_are_said(read):
+    assert "second table" in read("name,a,b,c\n" + BODY + "name,x,y,z\n" + BODY).notes[0]
+    assert read(MEASURES.set_axis(range(5), axis=1).to_csv(index=False)).remarks[0].changes == {"header": 0}
+
+
+def test_a_round_code_is_a_gap_only_if_repeated(read):
+    for times, gaps in ((1, 0), (4, 4)):
+        table = MEASURES.assign(f=[-200] * times + list(DISTINCT[times:]))
+        assert read(table.to_csv(index=False)).columns["f"].gaps == gaps
+
+
+def test_a_separator_inside_a_column_does_not_win(read):
+    table = MEASURES.iloc[:, :3].assign(taxon=[f"k; p{row}; c; o; f; g; s" for row in range(N)])
+    assert list(read(table.to_csv(sep="\t", index_label="#OTU ID")).columns) == ["#OTU ID", *table]

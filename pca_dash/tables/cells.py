@@ -82,6 +82,9 @@ def to_draft(body: Body, layout: Layout, spelling: Spelling) -> Draft:
         # One word over and over, such as "absent", is a way to write a gap.
         typed = body.text(candidates[slot]).filter(sorts[:, slot] == Cell.WORD)
         numeric[slot] = pc.count_distinct(typed).as_py() == 1 and len(np.unique(values[:, slot])) > 10
+    if len(candidates) and candidates[0] == 0 and numeric[0] and sorts[:, 0].any():
+        # Whole numbers in the first column, some with a letter, are names: plot 12b.
+        numeric[0] = np.any(values[:, 0] % 1 > 0) or numbers.matches(body.text(0), r"^\d+ ?[A-Za-z]$").sum() < 2
     places = sorted([*body.numbers, *candidates[numeric].tolist()])
     slots = {names[place]: slot for slot, place in enumerate(places)}
     parsed = values if numeric.all() else values[:, numeric]

@@ -51,7 +51,10 @@ def read_parquet(path: Path, settings: Settings) -> Draft:
             settings.check_shape(about.num_rows, about.num_columns)
             size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
             settings.check_size(size, "Unpacked, the file")
-            frame = file.read().to_pandas()
+            table = file.read()
+            table.validate(full=True)  # reading does not check that text is UTF-8
+            frame = table.to_pandas()
+            del table
     except InputError:
         raise
     except (

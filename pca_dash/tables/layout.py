@@ -100,8 +100,10 @@ class _Head:
 
     def names_the_index(self, row: int, top: int) -> bool:
         """Under two or more levels of column names, pandas gives the name of the labels a row to itself."""
-        levels = [self.cells[level, self.numeric].tolist() for level in range(top, row)]
-        if len(levels) < 2 or self.filled[row, self.numeric].any() or not all(map(all, levels)):
+        columns = np.flatnonzero(self.numeric[1:]) + 1
+        levels = self.cells[top:row, columns].tolist()
+        is_lone_name = self.is_word[row, 0] and not self.filled[row, columns].any()
+        if len(levels) < 2 or not is_lone_name or not all(map(all, levels)):
             return False
         has_units = any(all(vocabulary.UNIT.search(cell) for cell in level) for level in levels)
         return not has_units and any(len(set(level)) < len(level) for level in levels)
@@ -110,6 +112,12 @@ class _Head:
         spanning = [row for row in range(len(self.rows)) if self.spans_table(row)] or [0]
         if not self.numeric.any():
             return spanning[0] + 1
+        # Details such as "Run, 12" can pass for data in a narrow table, but the header is wider than they are.
+        named = next((row for row in spanning if self.is_word[row, self.numeric].all()), 0)
+        widths = self.filled[: named + 1, self.used].sum(1)
+        if 0 < named < len(self.rows) / 2 and widths[-1] > widths[:-1].max():
+            above = self.is_number[:named, self.numeric].sum(1)
+            spanning = [named] if above.max() == 1 else spanning
         first = next((row for row in range(spanning[0], len(self.rows)) if self.holds_data(row)), spanning[0] + 1)
         if first < len(self.rows) - 1 and self.numbers_are_names(first, has_header=first > spanning[0]):
             return next((row for row in range(first + 1, len(self.rows)) if self.holds_data(row)), first + 1)
@@ -169,6 +177,8 @@ def find_layout(rows: list[Row], reading: Reading) -> Layout:
             -row,
         ),
     )
+    if headers[main][0] == "#" and len(headers[main]) == head.width + 1 and headers[main][-1]:
+        del headers[main][0]  # a comment sign, parted from the names by the space that also parts them
     headers[main][0] = headers[main][0].removeprefix("# ")
     body = [row for row in rows[start:] if not is_blank(row)]
     if len(headers[main]) == head.width - 1 and any(row[-1].strip() for row in body if len(row) == head.width):
@@ -204,7 +214,9 @@ def _rows_above_data(head: _Head, reading: Reading) -> _Above:
     candidates = [row for row in range(end) if head.spans_table(row)]
     candidates = [row for row in candidates if not head.is_remark(row) or head.is_word[row, 1:].any()]
     if len(candidates) > 1:
-        candidates = [row for row in candidates if not head.is_remark(row)] or candidates[-1:]
+        units = sum(bool(vocabulary.UNIT.search(cell)) for cell in head.cells[candidates[-1]])
+        commented = 2 if 3 * units > head.used.sum() else 1  # the names, and perhaps their units
+        candidates = [row for row in candidates if not head.is_remark(row)] or candidates[-commented:]
     if not candidates:
         top = end
     else:

@@ -24,6 +24,8 @@ def set_aside_totals(draft: Draft) -> None:
     for text in [*draft.texts.values(), *(text for text, _ in draft.words.values())][:20]:
         if matches(text.take(ends), f"{vocabulary.SUMMARY}|{vocabulary.PART_TOTAL}").any():
             found |= _summary_rows(draft, text)
+    for text in list(draft.texts.values())[:1]:  # a laboratory puts its limits above the samples
+        found |= {int(row): text[row].as_py() for row in np.flatnonzero(matches(text[:3], vocabulary.LIMITS))}
     some = _judged(draft)
     for row, rest, place in ((draft.rows - 1, some[:-1], "the last row"), (0, some[1:], "the first row")):
         if len(rest) >= 3 and row not in found and _adds_up(rest, some[row], is_total=True):

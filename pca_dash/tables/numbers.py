@@ -47,6 +47,7 @@ DECORATIONS = [
     (r"^(\d[\d., ]*)-$", r"-\1"),
     (r"^([+-]) ", r"\1"),
     (r"^'", ""),
+    (r"(\.\d+)D([+-]\d+)$", r"\1E\2"),  # Fortran
 ]
 TYPOGRAPHIC = str.maketrans("．，＋％（）＜٫٬", ".,+%()<.,")
 

@@ -163,13 +163,15 @@ def _as_long_table(dataset: Dataset) -> tuple[str, str, str] | None:
         rows = np.union1d(rows, np.arange(0, dataset.rows, dataset.rows // 1000))
     coded = {column.name: _codes(dataset, column.name, rows) for column in columns}
     sizes = {name: len(levels) for name, (_, levels) in coded.items()}
-    keys = sorted((name for name in coded if 2 <= sizes[name] <= len(rows) / 1.5), key=lambda name: -sizes[name])
+    keys = [name for name in coded if 2 <= sizes[name] <= len(rows) / 1.5]
+    keys.sort(key=lambda name: (-sizes[name], "code" in name.lower()))  # a name reads better than its code
     for row, column in combinations(keys, 2):
         pairs = len(np.unique(coded[row][0] * sizes[column] + coded[column][0]))
         if pairs < len(rows) or (dataset.rows <= LONG_SAMPLE and pairs < 0.5 * sizes[row] * sizes[column]):
             continue
         rest = [name for name in measured if name not in (row, column)]
-        if vocabulary.FEATURE.match(vocabulary.words(row)) or vocabulary.words(column) in vocabulary.UNITS_OF_STUDY:
+        is_studied = vocabulary.words(column) in vocabulary.UNITS_OF_STUDY - {"item"}  # as often a question
+        if vocabulary.FEATURE.match(vocabulary.words(row)) or is_studied:
             row, column = column, row
         if len(rest) == 1:
             return row, column, rest[0]

@@ -18,14 +18,16 @@ FOOTNOTE = re.compile(r"^[*(†©\[!%_]|:|=|^(source|note|nota|end)s?\b|(\S+\s+)
 
 def find(body: Body, layout: Layout, places: Array, values: Array, sorts: Array) -> tuple[Array, list[Note]]:
     """`values` and `sorts` are the parsed text columns at `places`."""
-    bare = _without_numbers(body, sorts)
+    balance = (sorts[:1000] <= Cell.BELOW_LIMIT).sum(0) - (sorts[:1000] == Cell.WORD).sum(0)
+    mostly_numeric = balance > 0
+    # A number among the labels, such as that of a footnote, is not a measurement.
+    bare = _without_numbers(body, sorts if np.all(balance >= 0) else sorts[:, balance >= 0])
     repeats = _repeated_numeric_header(layout, places, values)
     if not len(bare) and not len(repeats):
         return bare, []
     cells = pc.utf8_trim(body.texts(np.asarray(body.places, int), bare), BLANKS + "\x1a")
     filled = np.asarray(pc.binary_length(cells)).reshape(len(body.places), len(bare)).T > 0
     blank = ~np.any(filled, axis=1)
-    mostly_numeric = (sorts[:1000] <= Cell.BELOW_LIMIT).sum(0) > (sorts[:1000] == Cell.WORD).sum(0)
     words = (sorts[bare][:, mostly_numeric] == Cell.WORD).sum(1)
     wordy = np.flatnonzero(words > max(1, (mostly_numeric.sum() + len(body.numbers)) / 2))
     header, notes = _headers(body, layout, bare, wordy, places[mostly_numeric])

@@ -74,6 +74,7 @@ SUMMARY = (
     r"|gesamtergebnis|insgesamt|итого|всего|合计|合計|mean|average|avg|median|moyenne|mittelwert|promedio|sd|std"
     r"|stdev|std\.? ?dev|min|max|minimum|maximum)\W*$"
 )
+LIMITS = r"(?i)^\W*(lo[dq]|mdl|(lower |upper )?detection limits?|limits? of (detection|quantification))\W*$"
 PART_TOTAL = r"(?i)\b((sub)?totals?|summe|gesamt)\b"  # "North total", but also "Total phenols"
 LESSER_SUMMARY = r"(?i)^\W*(n|count|sem?|s\.[de]\.|cv|rsd|range|var|variance|(standard|std?\.?) ?(dev|err)\w*)\W*$"
 UNIT_TITLE = re.compile(r"\W*(units?|unités?|einheit(en)?|unidad(es)?)\W*$", re.IGNORECASE)
