@@ -213,3 +213,15 @@ def test_a_round_code_is_a_gap_only_if_repeated(read):
 def test_a_separator_inside_a_column_does_not_win(read):
     table = MEASURES.iloc[:, :3].assign(taxon=[f"k; p{row}; c; o; f; g; s" for row in range(N)])
     assert list(read(table.to_csv(sep="\t", index_label="#OTU ID")).columns) == ["#OTU ID", *table]
+
+
+def test_positions_do_not_become_samples(read):
+    table, _ = samples_in_columns()
+    table = table.assign(Chr="IV", Start=DISTINCT[:30] * 7, End=DISTINCT[:30] * 9)[["Chr", "Start", "End", *table]]
+    dataset = read(table.to_csv(index_label="Gene"), transpose=True)
+    assert dataset.rows == len(pca_dash.fit(dataset, exclude="Start").scores) == 6
+    assert "Left out Chr, End and Start" in dataset.notes[0]
+
+
+def test_a_small_row_that_sums_the_rest_by_chance_is_data(read):
+    assert read("a,b\n1,2\n2,1\n3,4\n6,7\n").rows == 4

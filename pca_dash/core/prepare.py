@@ -130,7 +130,7 @@ def _excluded(dataset: Dataset, options: Options, columns: dict[str, Column]) ->
     if options.exclude:
         labels = dataset.text(next((name for name, c in columns.items() if c.role is Role.LABEL), None))
         named = pc.is_in(labels, pa.array(options.exclude))
-        if unknown := sorted(set(options.exclude) - set(labels.filter(named).to_pylist())):
+        if unknown := sorted(set(options.exclude) - {*labels.filter(named).to_pylist(), *dataset.left_out}):
             some = listing(labels[:4].to_pylist(), total=len(labels))
             raise InputError(f"No row is labelled {listing([repr(name) for name in unknown])}. The labels are {some}.")
         excluded |= np.asarray(named)

@@ -14,4 +14,4 @@ def assemble(
     in_use = {name for name in draft.words if columns[name].role in (Role.VARIABLE, Role.SUPPLEMENTARY)}
     notes: list[Note] = [*draft.notes, *cells.note_words(draft, in_use)]
     draft.numbers.flags.writeable = False
-    return Dataset(name, columns, draft.numbers, draft.texts, tuple(notes), reading, index)
+    return Dataset(name, columns, draft.numbers, draft.texts, tuple(notes), reading, index=index)

@@ -87,6 +87,7 @@ class Dataset:
     texts: Mapping[str, Arrow]  # text and date columns, with "" for a gap
     remarks: tuple[Note, ...] = ()
     reading: Reading = field(default_factory=Reading)  # with every guess filled in
+    left_out: tuple[str, ...] = ()  # columns that transposing did not make into rows
     index: pd.Index | None = None  # of the DataFrame that it came from
     memo: Memo = field(init=False)  # for what is worked out from it
 

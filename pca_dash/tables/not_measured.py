@@ -28,7 +28,9 @@ def set_aside_totals(draft: Draft) -> None:
         found |= {int(row): text[row].as_py() for row in np.flatnonzero(matches(text[:3], vocabulary.LIMITS))}
     some = _judged(draft)
     for row, rest, place in ((draft.rows - 1, some[:-1], "the last row"), (0, some[1:], "the first row")):
-        if len(rest) >= 3 and row not in found and _adds_up(rest, some[row], is_total=True):
+        # Among a few small numbers a row can be the sum of the rest by chance, so it must also lack a name.
+        is_nameless = any(not text[row].as_py() for text in draft.texts.values())
+        if len(rest) >= (3 if is_nameless else 8) and row not in found and _adds_up(rest, some[row], is_total=True):
             found[row] = next(filter(None, (text[row].as_py() for text in draft.texts.values())), place)
     if found and len(found) < draft.rows / 2:
         which = listing([f"“{name}”" for name in dict.fromkeys(found.values())])

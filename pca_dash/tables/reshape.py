@@ -14,10 +14,11 @@ from pca_dash.tables.assemble import assemble
 from pca_dash.tables.dataset import Array, Column, Dataset, Note, Rank, Role
 from pca_dash.tables.draft import Draft, take_rows
 from pca_dash.tables.layout import distinct_names
-from pca_dash.tables.roles import AVERAGE, TOTAL
+from pca_dash.tables.roles import AVERAGE, BOOKKEEPING, COORDINATE, TOTAL
 from pca_dash.wording import count, listing
 
 Annotations = dict[str, dict[str, str]]
+NO_SAMPLES = {verdict.reason for verdict in (TOTAL, AVERAGE, BOOKKEEPING, COORDINATE)}
 LONG_COLUMNS = 12  # a long table has few columns
 LONG_SAMPLE = 20_000  # rows
 
@@ -57,7 +58,7 @@ def _transpose(dataset: Dataset, annotations: Annotations, settings: Settings, w
         label = first.name
     kept = [c for c in dataset.columns.values() if c.slot >= 0 and c.name != label and c.gaps < dataset.rows]
     kept = [column for column in kept if column.role != Role.IGNORED or column.reason == "constant"]
-    kept = [column for column in kept if column.reason not in (TOTAL.reason, AVERAGE.reason)]
+    kept = [column for column in kept if column.reason not in NO_SAMPLES]
     settings.check_shape(len(kept), dataset.rows, "Transposed, the table")
     samples = [column.name for column in kept]
     variables = [name or f"Row {row}" for row, name in enumerate(dataset.text(label).to_pylist(), 1)]
@@ -67,7 +68,7 @@ def _transpose(dataset: Dataset, annotations: Annotations, settings: Settings, w
     texts = [samples, *([said[sample] for sample in samples] for said in annotations.values())]
     text = f"{why}Transposed: {count(len(kept), 'column')} became the rows."
     if left := [name for name in dataset.columns.keys() - {label, *samples} if dataset.columns[name].reason != "empty"]:
-        text += f" Left out {listing(sorted(left))}, which cannot be rows of numbers."
+        text += f" Left out {listing(sorted(left))}, which are not samples."
     draft = Draft(
         names,
         np.asfortranarray(dataset.numbers[:, [column.slot for column in kept]].T),
@@ -75,7 +76,8 @@ def _transpose(dataset: Dataset, annotations: Annotations, settings: Settings, w
         {name: pa.array(cells, pa.string()) for name, cells in zip(names, texts, strict=False)},
         [*dataset.remarks, Note(text, Rank.OMISSION if left else Rank.GUESS), *notes],
     )
-    return assemble(dataset.name, draft, replace(dataset.reading, transpose=True), judge_numbers=False)
+    turned = assemble(dataset.name, draft, replace(dataset.reading, transpose=True), judge_numbers=False)
+    return replace(turned, left_out=tuple(sorted(left)))
 
 
 def _codes(dataset: Dataset, name: str, rows: Array | None = None) -> tuple[Array, list[str]]:

@@ -26,6 +26,8 @@ MEASURED = Verdict(Role.VARIABLE, "numbers")
 EMPTY = Verdict(Role.IGNORED, "empty")
 CONSTANT = Verdict(Role.IGNORED, "constant")
 TOTAL = Verdict(Role.SUPPLEMENTARY, "the total of other columns")
+BOOKKEEPING = Verdict(Role.SUPPLEMENTARY, "it says where or when a row was recorded")
+COORDINATE = Verdict(Role.SUPPLEMENTARY, "a map coordinate")
 AVERAGE = Verdict(Role.SUPPLEMENTARY, "the average of other columns")
 
 
@@ -201,7 +203,7 @@ class _Numbers:
         for signs, companions in vocabulary.BOOKKEEPING:
             for name in self._open([first[said] for said in first if said in companions]) if signs & set(first) else ():
                 if self._can_spare_one():
-                    self.verdicts[name] = Verdict(Role.SUPPLEMENTARY, "it says where or when a row was recorded")
+                    self.verdicts[name] = BOOKKEEPING
 
     def _coded_groups(self) -> None:
         """Class codes sit at the edge of a table. Where such columns are many, they are survey items."""
@@ -240,7 +242,7 @@ class _Numbers:
             said = [name for name in named[:2000] if pattern.search(vocabulary.words(name))]
             found.append([name for name in said if np.nanmax(np.abs(self.draft.values(name))) <= bound])
         if all(found) and len(self._open()) >= len(found[0] + found[1]) + 2:
-            self.verdicts |= dict.fromkeys(found[0] + found[1], Verdict(Role.SUPPLEMENTARY, "a map coordinate"))
+            self.verdicts |= dict.fromkeys(found[0] + found[1], COORDINATE)
 
     def _beside_a_run(self) -> None:
         names = self._open()

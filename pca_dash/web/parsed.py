@@ -36,6 +36,7 @@ class ParsedTables:
             "columns": list(map(tuple, dataset.columns.values())),
             "remarks": list(map(tuple, dataset.remarks)),
             "reading": asdict(dataset.reading),
+            "left_out": dataset.left_out,
             "shape": dataset.numbers.shape,
         }
         table, texts = pa.table(dict(dataset.texts)), pa.BufferOutputStream()
@@ -70,6 +71,7 @@ class ParsedTables:
             {name: table[name].combine_chunks() for name in table.column_names},
             tuple(Note(text, Rank(rank), *rest) for text, rank, *rest in about["remarks"]),
             Reading(**about["reading"]),
+            tuple(about["left_out"]),
         )
 
 
