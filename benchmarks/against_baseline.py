@@ -20,6 +20,13 @@ TARGETS = dict(
 )
 
 
+# Playwright copies the body of every request, unless it is a Blob. That would slow the baseline unfairly.
+LARGE_BODIES_AS_BLOBS = """() => {
+    const send = fetch;
+    window.fetch = (url, how) => send(url, how?.body?.length > 1e5 ? {...how, body: new Blob([how.body])} : how);
+}"""
+
+
 def lasso(board, graphs, graph="scores", turn=0):
     """A ring round the middle of the plot. Only the time after letting go counts."""
     box = board.page.locator(f"#{graph} .nsewdrag").first.bounding_box()
@@ -41,6 +48,7 @@ def _session(browser, server, path, is_stock, warm_up):
     page.set_default_timeout(300_000)
     rest = (lambda: time.sleep(0.7)) if is_stock else board.settle
     page.wait_for_selector("#biplot .js-plotly-plot")
+    page.evaluate(LARGE_BODIES_AS_BLOBS)
 
     def timed(graphs, act):
         rest()

@@ -30,6 +30,10 @@ class Reduced:
     deviation: Array
     root: Array  # root' root is the centred cross-product
 
+    @lazy
+    def cross_product(self) -> Array:
+        return np.asarray(self.root.T @ self.root)
+
 
 def blocks(rows: int, columns: int, least: int = 1) -> list[slice]:
     step = max(BLOCK_CELLS // max(columns, 1), least)
@@ -130,10 +134,9 @@ def decompose(reduced: Reduced, picked: Array, power: float) -> Decomposition:
     if not np.all((deviation > 1e-140) & (deviation < 1e140)):
         raise InputError("A variable's values are too large or too small to square. Change its unit.")
     scale = deviation**power
-    root = reduced.root if np.array_equal(picked, np.arange(reduced.root.shape[1])) else reduced.root[:, picked]
     p = len(picked)
-    truncated = min(root.shape) > TRUNCATE_ABOVE
-    values, vectors, wide = _spectrum(root, scale, min(n - 1, p), truncated)
+    truncated = min(len(reduced.root), p) > TRUNCATE_ABOVE
+    values, vectors, wide = _spectrum(reduced, picked, scale, truncated)
     # What lies below the rounding of the arithmetic, or of the numbers themselves, is no component.
     arithmetic = 10 * EPSILON * np.sqrt(max(n, p)) * values[0]
     rounding = EPSILON * np.sqrt(n) * np.hypot.reduce(mean / scale)
@@ -142,11 +145,17 @@ def decompose(reduced: Reduced, picked: Array, power: float) -> Decomposition:
     return Decomposition(n, mean, scale, deviation / scale, values[:rank], truncated, vectors[:, :rank], wide)
 
 
-def _spectrum(root: Array, scale: Array, most: int, truncated: bool) -> tuple[Array, Array, Array | None]:
-    short, long = sorted(root.shape)
-    is_wide = root.shape[0] < root.shape[1]
+def _spectrum(reduced: Reduced, picked: Array, scale: Array, truncated: bool) -> tuple[Array, Array, Array | None]:
+    """Singular values, their vectors, and the root itself if those are its left vectors."""
+    rows, columns = reduced.root.shape
+    root = reduced.root if np.array_equal(picked, np.arange(columns)) else reduced.root[:, picked]
+    most, (short, long), is_wide = min(reduced.rows - 1, len(picked)), sorted(root.shape), rows < len(picked)
     if short * short * long > DIRECT_SVD_WORK:
-        product = _cross_product(root, scale, is_wide)
+        if is_wide:
+            product = _rows_product(root, scale)
+        else:
+            whole = reduced.cross_product[np.ix_(picked, picked)] if columns <= rows else root.T @ root
+            product = whole / np.outer(scale, scale)
         squares, vectors = _leading(product) if truncated else np.linalg.eigh(product)
         squares, vectors = squares[::-1][:most], vectors[:, ::-1][:, :most]
         if squares[-1] > WELL_CONDITIONED * squares[0]:
@@ -155,19 +164,17 @@ def _spectrum(root: Array, scale: Array, most: int, truncated: bool) -> tuple[Ar
     if truncated:
         from sklearn.utils.extmath import randomized_svd
 
-        _, values, rows = randomized_svd(scaled, TRUNCATED_COMPONENTS, n_oversamples=50, n_iter=12, random_state=0)
-        return values, rows.T, None
+        _, values, turned = randomized_svd(scaled, TRUNCATED_COMPONENTS, n_oversamples=50, n_iter=12, random_state=0)
+        return values, turned.T, None
     if is_wide:
         vectors, values, _ = np.linalg.svd(scaled.T, full_matrices=False)
         return values[:most], vectors[:, :most], None
-    _, values, rows = np.linalg.svd(scaled, full_matrices=False)
-    return values[:most], rows.T[:, :most], None
+    _, values, turned = np.linalg.svd(scaled, full_matrices=False)
+    return values[:most], turned.T[:, :most], None
 
 
-def _cross_product(root: Array, scale: Array, is_wide: bool) -> Array:
-    """The smaller of the two cross-products of the scaled root."""
-    if not is_wide:
-        return np.asarray(root.T @ root / np.outer(scale, scale))
+def _rows_product(root: Array, scale: Array) -> Array:
+    """The cross-product of the scaled root's rows, without a scaled copy of it."""
     product = np.zeros((len(root), len(root)))
     for block in blocks(root.shape[1], len(root), least=2 * len(root)):
         scaled = root[:, block] / scale[block]

@@ -9,8 +9,8 @@ from pca_dash.tables.dataset import Array
 from pca_dash.tables.draft import constant_columns, spread
 
 SEED = 0
-MOST_RUNS, LEAST_RUNS = 100, 5
-MOST_CELLS = 1e7  # shuffled in all runs together; a run's eigenvalues count as cells too
+MOST_RUNS, LEAST_RUNS = 100, 3
+MOST_CELLS = 1.2e7  # shuffled in all runs together; a run's eigenvalues count as cells too
 LEAST_SAMPLE = 1000
 
 

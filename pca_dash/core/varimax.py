@@ -15,12 +15,12 @@ def varimax(model: Model, kept: int) -> tuple[Array, Array]:
     if kept > 1:
         # A slight turn, because equal loadings (as with two variables) sit on a saddle that the steps cannot leave.
         rotation = np.linalg.qr(rotation + 1e-3 * np.tri(kept, k=-1))[0]
-    for _ in range(int(np.clip(2e9 / (normal.size * kept), 50, 2000))):
+    for _ in range(int(np.clip(4e8 / (normal.size * kept), 50, 2000))):
         turned = normal @ rotation
         squares = turned * turned
         left, _, right = np.linalg.svd(normal.T @ (turned * (squares - squares.mean(0))) + 0.01 * rotation)
         previous, rotation = rotation, left @ right
-        if np.abs(rotation - previous).max() < 1e-9:
+        if np.abs(rotation - previous).max() < 1e-8:
             break
     rotated = loadings @ rotation
     variances = np.sum(rotated**2, axis=0)

@@ -17,6 +17,7 @@ from pca_dash.tables.numbers import BLANKS, Cell, Mark, piece_chunks
 from pca_dash.wording import count, listing
 
 SAMPLE_CELLS = 4000
+WIDEST_PLAIN = 10_000  # columns; no parser that could use the answer takes a wider table
 CODE = r"^(0\d+|\d{16,})$"  # digits that a number would not keep as they are
 ALTERED = {
     Cell.BELOW_LIMIT: "below a limit (“<x”) as half the limit",
@@ -60,7 +61,7 @@ class Spelling:
 
     def plain_columns(self) -> set[int]:
         """The columns that a parser can be left to read as numbers."""
-        if not self.rows or len(self.rows[0]) * len(self.rows) > 10 * SAMPLE_CELLS * 2:
+        if not self.rows or len(self.rows[0]) > WIDEST_PLAIN:
             return set()
         cells = pa.array(list(chain.from_iterable(self.rows[:40])), pa.string())
         plain = numbers.PLAIN.replace(r"\.", re.escape(self.mark))

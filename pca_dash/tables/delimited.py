@@ -31,7 +31,8 @@ ALIGNED = {"aligned": re.compile(r'"[^"]*"|\S+(?: \S+)*'), "spaces": re.compile(
 NUMBER = re.compile(r"\s*\W{0,2}\d+([., \xa0]\d{3})*([.,]\d+)?([eE][+-]?\d+)?\W{0,2}\s*")
 ENCODING_SAMPLE = 1 << 20  # bytes
 DIALECT_LINES, DIALECT_LINE_LENGTH = 12, 250
-WIDE = 1500  # columns; past this, Arrow's cost per column outweighs its speed per cell
+# With more columns than this, and fewer bytes in each, Arrow's cost per column outweighs its speed per cell.
+WIDE, LONG = 1500, 10_000
 BATCH_CELLS = 1 << 20
 ARROW_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "?", "-"]
 
@@ -122,7 +123,11 @@ class DelimitedText:
     def body(self, layout: Layout, plain: set[int], mark: Mark) -> Body:
         if not self.is_whole:
             self._check_length(layout)
-            if layout.width <= WIDE and self.separator not in ALIGNED and self.separator.isascii():
+            if (
+                (layout.width <= WIDE or self.path.stat().st_size > LONG * layout.width)
+                and self.separator not in ALIGNED
+                and self.separator.isascii()
+            ):
                 # A word in a column of numbers stops the first parse, and ragged rows stop both.
                 for numeric in (plain, set()) if plain else (plain,):
                     if columns := self._parse_regular(layout, numeric, mark):
