@@ -133,6 +133,8 @@ def _printable(text: str) -> str:
 def main() -> None:
     # By default OpenBLAS spins for a tenth of a second after each call, on cores that the browser needs.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
+    if sys.platform == "linux":  # Arrow's own allocator takes huge pages, which virtual machines are slow to supply
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     command, name, arguments = serve, "pca-dash", sys.argv[1:]
     if arguments[:1] == ["fit"]:
         command, name, arguments = fit, "pca-dash fit", arguments[1:]
