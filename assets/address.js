@@ -5,6 +5,7 @@ window.pca = window.pca || {};
   "use strict";
   const byId = (id) => document.getElementById(id);
   const dark = matchMedia("(prefers-color-scheme: dark)");
+  const MOST_FAILURES = 8;
   const shown = {}; // the fingerprint of each part on show
   const values = {}; // of each control, as last set by either side
   const searches = {};
@@ -13,6 +14,7 @@ window.pca = window.pca || {};
   let destination = null; // one to go to
   let running = null;
   let wanted = false;
+  let failures = 0;
 
   const here = () => location.pathname.slice(pca.root.length) + location.hash;
   const pageOf = (path) => path.split("#")[0].replace(/\/$/, "") || "explore";
@@ -70,13 +72,17 @@ window.pca = window.pca || {};
       const message = { address: trip?.to ?? address, events: sent, shown, searches, dark: dark.matches, patient };
       answer = await pca.post("view", message, running.controller.signal);
     } catch (error) {
-      if (error.name !== "AbortError") {
+      if (error.name !== "AbortError" && ++failures >= MOST_FAILURES) {
+        // The server is there, but this request is more than it can take.
+        answer = { error: "The server could not do that just now. Try again in a moment." };
+      } else if (error.name !== "AbortError") {
         events.unshift(...sent);
         destination ??= trip;
         wanted = true;
-        await pca.waitForServer();
+        await pca.waitForServer(250 * 1.5 ** failures);
       }
     }
+    if (answer) failures = 0;
     try {
       if (answer?.error) refuse(answer, sent, trip);
       else if (answer) await show(answer, sent.some((event) => !event.target.startsWith("dial")) || Boolean(trip?.remember));
@@ -96,6 +102,8 @@ window.pca = window.pca || {};
       showPage(pageOf(address));
       if (trip && !trip.remember) history.replaceState(null, "", pca.root + address);
       wanted = true;
+    } else if (address !== null && !answer.gone) {
+      return; // only a redraw failed
     } else if (pageOf(failed) !== "data" && !answer.gone && failed.includes("#")) {
       destination = { to: "data#" + failed.split("#")[1], remember: false };
       wanted = true;
@@ -110,6 +118,7 @@ window.pca = window.pca || {};
     address = answer.address;
     if (address !== here()) history[remember ? "pushState" : "replaceState"](null, "", pca.root + address);
     showPage(answer.page);
+    if (answer.notice) pca.showProblem(answer.notice);
     const figures = Object.entries(answer.figures);
     await Promise.all(figures.map(([id, graph]) => ((shown[id] = answer.shown[id]), pca.draw(id, graph))));
     // The pictures reach the screen first, and the words and controls a frame later.

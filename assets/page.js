@@ -26,10 +26,10 @@ window.pca = window.pca || {};
     return problem;
   };
 
-  pca.waitForServer = async function () {
+  pca.waitForServer = async function (firstPause) {
     // Behind a proxy, another replica usually answers at once.
     for (let attempt = 0; ; attempt++) {
-      await new Promise((resume) => setTimeout(resume, attempt ? 1000 : 300));
+      await new Promise((resume) => setTimeout(resume, attempt ? 1000 : firstPause));
       const health = await fetch(pca.root + "healthz", { cache: "no-store" }).then((response) => response.text(), () => "");
       if (health === "OK") break;
       if (!attempt) pca.showProblem("The server is not answering. The page will carry on when it is back.").id = "away";

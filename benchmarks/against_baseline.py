@@ -12,11 +12,7 @@ from tests.harness import ROOT, Dashboard, Server, chromium, local
 
 ALL_FOUR = "scree", "cumulative", "scores", "biplot"
 TARGETS = dict(
-    zip(
-        measure.SHAPES,
-        [(1.5, 2, 2, 2), (3, 3, 2, 2), (10, 20, 8, 10), (25, 80, 60, 60), (4, 10, 2, 2)],
-        strict=True,
-    )
+    zip(measure.SHAPES, [(1.5, 2, 2, 2), (3, 3, 2, 2), (10, 20, 8, 10), (25, 80, 60, 60), (4, 10, 2, 2)], strict=True)
 )
 
 
@@ -30,11 +26,7 @@ LARGE_BODIES_AS_BLOBS = """() => {
 def lasso(board, graphs, graph="scores", turn=0):
     """A ring round the middle of the plot. Only the time after letting go counts."""
     box = board.page.locator(f"#{graph} .nsewdrag").first.bounding_box()
-    x, y, radius = (
-        box["x"] + box["width"] * (0.5 + turn / 40),
-        box["y"] + box["height"] / 2,
-        box["height"] / 4,
-    )
+    x, y, radius = (box["x"] + box["width"] * (0.5 + turn / 40), box["y"] + box["height"] / 2, box["height"] / 4)
     board.trace(
         [(x + radius * math.cos(step * math.pi / 6), y + radius * math.sin(step * math.pi / 6)) for step in range(12)]
     )

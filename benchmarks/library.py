@@ -104,7 +104,7 @@ def _command(arguments, repeats=5):
 
 
 def _start_up(path, folder):
-    measure.heading("Start-up", "ms")
+    measure.heading("Start-up and writing", "ms")
     theirs, ours = _command([sys.executable, "-c", USUAL_SCRIPT, path]), _command([BIN / "pca-dash", "fit", path])
     measure.row("A pandas and scikit-learn script / `pca-dash fit`, 178 x 13", measure.versus(theirs, ours, 2))
     with chromium() as browser:

@@ -58,10 +58,7 @@ def _columns(name: str, help: str) -> Callable[[Callable[..., None]], Callable[.
 @click.option("--log", is_flag=True, help="Take natural logarithms first.")
 @click.option("--shares", is_flag=True, help="Divide each row by its total first.")
 @click.option(
-    "--missing",
-    type=click.Choice(["auto", "drop", "mean", "pca"]),
-    default="auto",
-    help="What to do about gaps.",
+    "--missing", type=click.Choice(["auto", "drop", "mean", "pca"]), default="auto", help="What to do about gaps."
 )
 @click.option("--components", type=int, metavar="K", help="How many to keep.  [default: as suggested, at least 2]")
 @click.option("--threshold", type=float, default=0.95, metavar="SHARE", help="Share of variance to reach, 0 to 1.")

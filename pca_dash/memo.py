@@ -10,6 +10,7 @@ import numpy as np
 
 T = TypeVar("T")
 MOST_RESULTS = 64
+_PLAIN = str, int, float, type(None), tuple  # a named tuple here holds no array
 
 
 class Memo:
@@ -42,7 +43,7 @@ class Memo:
                     self._results[key] = result
                     if len(self._results) > MOST_RESULTS:
                         self._results.popitem(last=False)
-                    if _footprint(result, set()) > self._budget / MOST_RESULTS:
+                    if _footprint(result, set()) > min(self._budget / MOST_RESULTS, 1e6):  # or it is not worth a count
                         self._trim()
                 return result
         finally:
@@ -81,7 +82,7 @@ def _footprint(item: Any, seen: set[int]) -> int:
     parts = item.values() if isinstance(item, dict) else item if type(item) in (tuple, list) else ()
     if len(parts) > MOST_RESULTS:
         return len(parts) * 200  # names and the like
-    return sum(_footprint(part, seen) for part in parts if not isinstance(part, str | tuple) or type(part) is tuple)
+    return sum([_footprint(part, seen) for part in parts if type(part) is tuple or not isinstance(part, _PLAIN)])
 
 
 class lazy(Generic[T]):

@@ -10,12 +10,7 @@ from pca_dash import cli
 from pca_dash.tables.examples import example_frame
 
 settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    max_examples=40,
-    database=None,
-    suppress_health_check=list(HealthCheck),
+    "seeded", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 REFERENCE = Path(__file__).parent / "reference"

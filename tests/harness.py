@@ -142,7 +142,7 @@ class Dashboard:
                 const timer = setInterval(() => {
                     const body = document.body.dataset;
                     calm = body.state === "idle" && !("uploading" in body) ? calm + 1 : 0;
-                    if (calm > 5) clearInterval(timer), done();
+                    if (calm > 9) clearInterval(timer), done();
                     if (++waited > 6000) clearInterval(timer), fail(new Error("the page never came to rest"));
                 }, 20);
             })"""

@@ -7,11 +7,7 @@ import sys
 
 from tests.harness import find_chromium, find_nginx, python_for_other_users
 
-missing = {
-    "r-base-core": not shutil.which("Rscript"),
-    "nginx-light": not find_nginx(),
-    "chromium": not find_chromium(),
-}
+missing = {"r-base-core": not shutil.which("Rscript"), "nginx-light": not find_nginx(), "chromium": not find_chromium()}
 missing["python3-venv"] = subprocess.getstatusoutput(f"{python_for_other_users()} -c 'import ensurepip'")[0] != 0
 packages = [package for package, is_missing in missing.items() if is_missing]
 
@@ -19,13 +15,7 @@ if shutil.which("apt-get"):
     if "chromium" in packages and "Ubuntu" in subprocess.getoutput("cat /etc/os-release"):
         packages.remove("chromium")  # Ubuntu's is a snap
     if packages:
-        apt = [
-            *([] if os.geteuid() == 0 else ["sudo"]),
-            "env",
-            "DEBIAN_FRONTEND=noninteractive",
-            "apt-get",
-            "-qq",
-        ]
+        apt = [*([] if os.geteuid() == 0 else ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
         subprocess.run([*apt, "update"], check=True)
         subprocess.run([*apt, "install", "-y", "--no-install-recommends", *packages, "fonts-liberation"], check=True)
 elif formulas := [formula for formula, package in (("r", "r-base-core"), ("nginx", "nginx-light")) if missing[package]]:

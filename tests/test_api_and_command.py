@@ -61,13 +61,7 @@ def test_repr_and_pickle(wine):
 
 @pytest.mark.parametrize(
     "options",
-    [
-        {},
-        {"standardise": False},
-        {"pareto": True, "flip": [1]},
-        {"log": True, "shares": True},
-        {"ignore": "ash"},
-    ],
+    [{}, {"standardise": False}, {"pareto": True, "flip": [1]}, {"log": True, "shares": True}, {"ignore": "ash"}],
 )
 def test_to_sklearn(wine, options):
     analysis = pca_dash.fit(wine[::2], **options)
@@ -87,10 +81,7 @@ def test_json(save, command):
     code, output, error = command(
         "fit", path, "--json", "--no-standardize", "--supplementary", "tilt", "--components", 3
     )
-    result, analysis = (
-        json.loads(output),
-        pca_dash.fit(path, standardise=False, supplementary="tilt", components=3),
-    )
+    result, analysis = (json.loads(output), pca_dash.fit(path, standardise=False, supplementary="tilt", components=3))
     assert (code, error) == (0, "")
     assert result["eigenvalues"] == analysis.eigenvalues.tolist()
     assert result["loadings"] == analysis.loadings.T.to_dict("list")
@@ -109,13 +100,7 @@ def test_summary(save, command, wine):
 
 @pytest.mark.parametrize(
     "arguments",
-    [
-        ["--components", "x"],
-        ["--components", "99"],
-        ["--nonsense"],
-        ["--encoding", "hex"],
-        ["--separator", "ab"],
-    ],
+    [["--components", "x"], ["--components", "99"], ["--nonsense"], ["--encoding", "hex"], ["--separator", "ab"]],
 )
 def test_bad_input_is_one_line_and_exit_2(save, command, arguments):
     code, output, error = command("fit", save(orchard().to_csv(index=False)), *arguments)

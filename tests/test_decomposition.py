@@ -32,12 +32,7 @@ def test_teaching_figures():
 def test_wine(wine):
     analysis = pca_dash.fit(wine)
     assert_allclose(analysis.eigenvalues[:3], [4.7059, 2.4970, 1.4461], atol=5e-5)
-    assert analysis.suggestions == {
-        "parallel analysis": 3,
-        "elbow": 3,
-        "threshold": 10,
-        "eigenvalue above 1": 3,
-    }
+    assert analysis.suggestions == {"parallel analysis": 3, "elbow": 3, "threshold": 10, "eigenvalue above 1": 3}
     assert analysis.correlation("alcalinity_of_ash", "proanthocyanins") == pytest.approx(-0.20, abs=5e-3)
 
 
@@ -154,10 +149,7 @@ def test_first_variable_wins_a_tie_and_flip_reverses():
 def test_leaving_out_a_variable_equals_fitting_without_it(wine):
     dataset = pca_dash.read(wine)
     pca_dash.fit(dataset)
-    picked, fresh = (
-        pca_dash.fit(dataset, ignore=["ash", "hue"]),
-        pca_dash.fit(wine.drop(columns=["ash", "hue"])),
-    )
+    picked, fresh = (pca_dash.fit(dataset, ignore=["ash", "hue"]), pca_dash.fit(wine.drop(columns=["ash", "hue"])))
     pd.testing.assert_frame_equal(picked.scores, fresh.scores)
     pd.testing.assert_frame_equal(picked.reconstruct(), fresh.reconstruct())
     pd.testing.assert_frame_equal(picked.outliers, fresh.outliers)

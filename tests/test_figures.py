@@ -23,9 +23,7 @@ from tests.tables import factors
 
 @pytest.mark.parametrize("name", ["scree", "cumulative", "scores", "biplot"])
 @pytest.mark.parametrize(
-    "table",
-    [factors(50, 2, hidden=1, noise=0), factors(5000, 6), factors(120, 300)],
-    ids=["line", "tall", "wide"],
+    "table", [factors(50, 2, hidden=1, noise=0), factors(5000, 6), factors(120, 300)], ids=["line", "tall", "wide"]
 )
 def test_public_figures_are_valid_and_offer_no_upload(name, table):
     figure = getattr(figures, name)(pca_dash.fit(table))

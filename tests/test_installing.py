@@ -38,10 +38,7 @@ def test_an_installed_copy_works_from_any_folder(tmp_path, route):
                 assert asset.read() == (ROOT / path).read_bytes()
     table = ROOT / "tests" / "reference" / "swiss.csv"
     subprocess.run(
-        [target / "bin" / "pca-dash", "fit", table, "--out", tmp_path / "out"],
-        env=environment,
-        cwd="/",
-        check=True,
+        [target / "bin" / "pca-dash", "fit", table, "--out", tmp_path / "out"], env=environment, cwd="/", check=True
     )
 
 

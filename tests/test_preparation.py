@@ -39,8 +39,7 @@ def test_auto_sets_aside_what_is_mostly_empty():
 
 def test_gaps_count_only_in_the_variables():
     table = orchard().assign(
-        soil=lambda frame: frame.soil.mask(frame.index < 9),
-        tilt=lambda frame: frame.tilt.mask(frame.index < 9),
+        soil=lambda frame: frame.soil.mask(frame.index < 9), tilt=lambda frame: frame.tilt.mask(frame.index < 9)
     )
     assert len(pca_dash.fit(table, supplementary="tilt").scores) == 24
 
@@ -48,9 +47,7 @@ def test_gaps_count_only_in_the_variables():
 def test_mean_fill_equals_pandas():
     frame = pd.DataFrame(with_gaps(factors(50, 5), 0.1)).add_prefix("v")
     assert_allclose(
-        pca_dash.fit(frame, missing="mean").scores,
-        pca_dash.fit(frame.fillna(frame.mean())).scores,
-        atol=1e-10,
+        pca_dash.fit(frame, missing="mean").scores, pca_dash.fit(frame.fillna(frame.mean())).scores, atol=1e-10
     )
 
 
@@ -84,8 +81,7 @@ def test_log_rule_for_zeros_and_negatives():
     frame = pd.DataFrame({"a": [1.0, 10, 100, 5], "zero": [0, 0.4, 8, 2], "minus": [-1.5, 2, 7, 3]})
     analysis = pca_dash.fit(frame, log=True, components=3)
     assert_allclose(
-        analysis.model.prepared.matrix(),
-        np.column_stack([np.log(frame.a), np.log(frame.zero + 0.2), frame.minus]),
+        analysis.model.prepared.matrix(), np.column_stack([np.log(frame.a), np.log(frame.zero + 0.2), frame.minus])
     )
     assert_allclose(analysis.reconstruct(), frame, atol=1e-10)
     assert "added to zero" in said(analysis)
@@ -140,11 +136,7 @@ def test_a_set_of_rows_survives_its_text(positions):
     st.integers(2, 6),
     st.integers(0, 10_000),
     st.fixed_dictionaries(
-        {
-            "log": st.booleans(),
-            "shares": st.booleans(),
-            "missing": st.sampled_from(["auto", "drop", "mean", "pca"]),
-        }
+        {"log": st.booleans(), "shares": st.booleans(), "missing": st.sampled_from(["auto", "drop", "mean", "pca"])}
     ),
 )
 def test_tiny_awkward_tables_give_numbers_or_a_refusal(rows, columns, seed, options):

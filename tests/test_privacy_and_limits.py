@@ -99,6 +99,16 @@ def test_only_the_uploader_can_delete(visitor, server, folder):
     assert not any(b"Unique" in path.read_bytes() for path in (folder / "data").rglob("table"))
 
 
+def test_a_link_outlives_its_new_rows(visitor, server):
+    rows = Visitor(server.url)
+    token = rows.upload(CSV)[1]["token"]
+    visitor.upload(CSV)
+    visitor.set(new=token)
+    rows.view({"target": "delete"})
+    assert "new rows" in visitor.view()["notice"]
+    assert token not in visitor.address
+
+
 def test_uploads_expire_a_set_time_after_their_last_use(tmp_path):
     store = Store(Settings(data_dir=tmp_path))
     used, unused = (store.add([b"x"], "t", "me", print) for _ in range(2))

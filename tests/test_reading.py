@@ -30,8 +30,7 @@ def with_line(table, place, line):
 def spelled(table, form, swap="", **how):
     signs = str.maketrans(",.", swap or ",.")
     return csv(
-        table.assign(**{name: table[name].map(lambda value: form(value).translate(signs)) for name in VARIABLES}),
-        **how,
+        table.assign(**{name: table[name].map(lambda value: form(value).translate(signs)) for name in VARIABLES}), **how
     )
 
 
@@ -67,8 +66,7 @@ def ods(table):
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest></manifest:manifest>")
         sheet = f'<office:spreadsheet><table:table table:name="A">{rows}</table:table></office:spreadsheet>'
         archive.writestr(
-            "content.xml",
-            f"<office:document-content><office:body>{sheet}</office:body></office:document-content>",
+            "content.xml", f"<office:document-content><office:body>{sheet}</office:body></office:document-content>"
         )
     return file.getvalue()
 
@@ -168,23 +166,7 @@ def test_encodings(read, encoding, name):
 
 @pytest.mark.parametrize("rows", [24, 450])
 @pytest.mark.parametrize(
-    "cell",
-    [
-        "",
-        "NA",
-        "n/a",
-        "-",
-        "?",
-        ".",
-        "null",
-        "#DIV/0!",
-        "#N/A",
-        "#WERT!",
-        "inf",
-        "-Infinity",
-        "broken",
-        "12²",
-    ],
+    "cell", ["", "NA", "n/a", "-", "?", ".", "null", "#DIV/0!", "#N/A", "#WERT!", "inf", "-Infinity", "broken", "12²"]
 )
 def test_gaps_and_stray_words(read, cell, rows):
     table = orchard(rows).astype({"girth": object})
@@ -194,6 +176,13 @@ def test_gaps_and_stray_words(read, cell, rows):
     assert dataset.notes == [f"Not a number, so read as a gap: “{cell}” (girth, row {rows - 1})."] * (
         cell in ("broken", "12²")
     )
+
+
+def test_late_words_in_several_columns(read):
+    table = orchard(450).astype(object)
+    for name in VARIABLES[:3]:
+        table.loc[400, name] = "broken"
+        assert read(csv(table)).columns[name].gaps == 1
 
 
 def test_below_a_limit_is_half_the_limit(read):
@@ -360,12 +349,7 @@ grids = st.builds(
     ),
     st.sampled_from(",;\t "),
 )
-WHOLE_FILES = [
-    workbook(orchard(5)),
-    orchard(5).to_parquet(),
-    zipped(csv(orchard(5))),
-    csv(orchard(5)).encode("utf-16"),
-]
+WHOLE_FILES = [workbook(orchard(5)), orchard(5).to_parquet(), zipped(csv(orchard(5))), csv(orchard(5)).encode("utf-16")]
 damaged = st.builds(
     lambda whole, place, junk: whole[: place % len(whole)] + junk + whole[place % len(whole) + len(junk) :],
     st.sampled_from(WHOLE_FILES),

@@ -95,11 +95,7 @@ def test_transposing_is_offered_and_works(read):
 def test_annotation_rows_transpose_unasked(read, row):
     _, text = samples_in_columns(row)
     analysis = pca_dash.fit(read(text))
-    assert (len(analysis.scores), len(analysis.variables), analysis.model.groups) == (
-        6,
-        30,
-        [row.split(",")[0]],
-    )
+    assert (len(analysis.scores), len(analysis.variables), analysis.model.groups) == (6, 30, [row.split(",")[0]])
     assert read(text, transpose=False).rows == 30
 
 

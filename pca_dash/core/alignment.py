@@ -21,10 +21,7 @@ def matching_flips(before: Model, after: Model, plotted: tuple[int, ...]) -> tup
     shared = before.rows[old] == after.rows[new]
     if before.key != after.key and shared.sum() >= 3:
         pairs = zip(
-            components,
-            before.scores(components, old[shared]).T,
-            after.scores(components, new[shared]).T,
-            strict=True,
+            components, before.scores(components, old[shared]).T, after.scores(components, new[shared]).T, strict=True
         )
         flips ^= {component + 1 for component, was, now in pairs if correlation(was, now[:, None])[0] < -ALIKE}
     return tuple(sorted(flips))

@@ -140,10 +140,7 @@ class Analysis:
     @lazy
     def sentences(self) -> list[str]:
         kept = tuple(range(min(self.components, 10)))
-        found = [
-            *(meaning.describe(self.model, c) for c in kept),
-            *meaning.best_separations(self.model, kept),
-        ]
+        found = [*(meaning.describe(self.model, c) for c in kept), *meaning.best_separations(self.model, kept)]
         return [str(sentence) for sentence in found]
 
     @lazy
@@ -186,10 +183,7 @@ class Analysis:
     @lazy
     def scores(self) -> pd.DataFrame:
         return pd.DataFrame(
-            self.model.scores(range(self.components)),
-            self.index,
-            component_names(self.components),
-            copy=False,
+            self.model.scores(range(self.components)), self.index, component_names(self.components), copy=False
         )
 
     @lazy

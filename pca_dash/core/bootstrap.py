@@ -14,7 +14,7 @@ from pca_dash.tables.draft import constant_columns
 SEED = 0
 MOST_COMPONENTS = 10
 MOST_RUNS, LEAST_RUNS = 400, 40
-WORK = 2e11  # multiplications in all runs together
+WORK = 8e10  # multiplications in all runs together
 INSTALMENTS = 20
 BUNDLES, BUNDLE_ABOVE, BUNDLE_VARIABLES = 400, 4000, 200
 Z = 1.959964
@@ -82,7 +82,7 @@ def _instalment(model: Model, kept: int, number: int) -> Array:
     if _is_bundled(model):
         resample = partial(_resample_bundles, model.remember("bundles", lambda: _bundles(model)))
     else:
-        resample = partial(_resample_rows, model.prepared.matrix())
+        resample = partial(_resample_rows, np.ascontiguousarray(model.prepared.matrix()))
     moments = np.zeros((2, len(reference) + 1, kept))
     for _ in range(_runs_per_instalment(model)):
         found, vectors = resample(model.key.power, rng, kept + 3)

@@ -26,10 +26,7 @@ def eta_squared(model: Model, name: str, scores: Array) -> Array:
     shares = []
     for column in scores.T:
         column = column - column.mean(dtype=np.float64)
-        between, total = (
-            np.sum(np.bincount(codes, column) ** 2 / np.maximum(sizes, 1)),
-            float(column @ column),
-        )
+        between, total = (np.sum(np.bincount(codes, column) ** 2 / np.maximum(sizes, 1)), float(column @ column))
         shares.append(min(between / total, 1) if total else np.nan)
     return np.array(shares)
 

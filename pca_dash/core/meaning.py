@@ -38,8 +38,7 @@ def describe(model: Model, component: int) -> Sentence:
     if len(loadings) > 3 and len(notable) > len(loadings) / 2 and (loadings.min() > 0 or loadings.max() < 0):
         verb, most = sides[0]
         return Sentence(
-            f"PC{component + 1}",
-            f"is overall size: it {verb} with every variable, most with {listing(most)}.",
+            f"PC{component + 1}", f"is overall size: it {verb} with every variable, most with {listing(most)}."
         )
     return Sentence(f"PC{component + 1}", ", and ".join(f"{verb} with {listing(some)}" for verb, some in sides) + ".")
 

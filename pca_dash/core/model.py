@@ -30,8 +30,7 @@ class Model:
         key = replace(options, components=None, threshold=1, flip=())
         prepared = prepare(dataset, options)
         decomposition = dataset.memo.get(
-            (key, "decomposition"),
-            lambda: decompose(prepared.complete.reduced, prepared.picked, options.power),
+            (key, "decomposition"), lambda: decompose(prepared.complete.reduced, prepared.picked, options.power)
         )
         return cls(dataset, key, prepared, decomposition, options.flip)
 

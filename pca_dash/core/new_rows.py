@@ -42,10 +42,7 @@ def place(model: Model, dataset: Dataset) -> NewRows:
         unusable = ~np.all(np.isfinite(model.prepared.recipe.apply(values)), axis=0)
         where = listing([name for name, is_bad in zip(model.variables, unusable, strict=True) if is_bad])
         notes = (
-            Note(
-                f"Could not place {count(lost, 'new row')}, for lack of a usable value in {where}.",
-                Rank.OMISSION,
-            ),
+            Note(f"Could not place {count(lost, 'new row')}, for lack of a usable value in {where}.", Rank.OMISSION),
         )
     return NewRows(dataset, rows, values[rows] if lost else values, scaled, notes)
 

@@ -61,11 +61,7 @@ def _workbook(results: Results) -> Iterator[bytes]:
         for make in (tables.scores, tables.loadings, tables.variance, tables.reconstruction)
     }
     sheets |= {"projected": _projected(results)} if results.new else {}
-    about = [
-        f"PCA of {analysis.dataset.name}: {analysis.account}",
-        prose.methods(analysis, VERSION),
-        *analysis.notes,
-    ]
+    about = [f"PCA of {analysis.dataset.name}: {analysis.account}", prose.methods(analysis, VERSION), *analysis.notes]
     return workbook.write(sheets, about)
 
 

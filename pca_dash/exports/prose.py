@@ -73,7 +73,5 @@ def comparison(model: Model) -> Comparison:
     names = shorten(model.variables[variable], 24), model.row_names(model.rows[:1], 24)[0]
     reasons = [f"The loading is that of {names[0]}, and the score that of {names[1]}."]
     return Comparison(
-        ["PC1 in", "Eigenvalue", "Loading", "Score"],
-        rows,
-        reasons + [f"{tool.tool}: {tool.reason}" for tool in tools],
+        ["PC1 in", "Eigenvalue", "Loading", "Score"], rows, reasons + [f"{tool.tool}: {tool.reason}" for tool in tools]
     )

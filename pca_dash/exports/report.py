@@ -26,10 +26,7 @@ def report(analysis: Analysis, view: View, new: NewRows | None) -> bytes:
     model, kept, found = analysis.model, analysis.components, analysis.distances
     axes, marks = view.axes(model), Marks(model, replace(view, layout="plane"))
     described = tuple(sorted({*axes, *range(min(kept, MOST_COLUMNS))}))
-    meanings = [
-        *(meaning.describe(model, axis) for axis in described),
-        *meaning.best_separations(model, described),
-    ]
+    meanings = [*(meaning.describe(model, axis) for axis in described), *meaning.best_separations(model, described)]
     loadings = analysis.loadings.to_numpy()[:, :MOST_COLUMNS]
     largest = model.strongest(range(loadings.shape[1]), MOST_ROWS)
     oddest = found.ranked(MOST_OUTLIERS)

@@ -74,8 +74,7 @@ def _new_rows(analysis: Analysis, new: NewRows) -> str:
     oddest = found.ranked(5, np.flatnonzero(found.level))
     named = [f"The oddest: {listing([shorten(name) for name in new.names(oddest)])}."] if len(oddest) else []
     return section(
-        f"New rows in {new.dataset.name}",
-        [f"{prose.tally(found.level)}.", *named, *(note.text for note in new.notes)],
+        f"New rows in {new.dataset.name}", [f"{prose.tally(found.level)}.", *named, *(note.text for note in new.notes)]
     )
 
 

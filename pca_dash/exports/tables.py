@@ -53,12 +53,7 @@ def scores(analysis: Analysis, positions: Array | None = None, with_variables: b
         numbers[is_fitted] = np.column_stack([model.scores(range(kept), fitted), found.t2[fitted], found.q[fitted]])
         level[is_fitted] = found.level[fitted]
         texts = [dataset.text(name, rows) for name in described]
-        leading = [
-            pa.array(rows + 1),
-            *texts,
-            STATUSES.take(status[rows]),
-            pa.array([*LEVELS, ""]).take(level),
-        ]
+        leading = [pa.array(rows + 1), *texts, STATUSES.take(status[rows]), pa.array([*LEVELS, ""]).take(level)]
         return leading, np.column_stack([numbers, model.original(rows)]) if with_variables else numbers
 
     ours = ["status", "level", *component_names(kept), "t2", "q"]

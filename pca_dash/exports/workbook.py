@@ -22,12 +22,7 @@ from pca_dash.tables.numbers import matches
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767  # Excel's, less the header
 MOST_CELLS = 45_000_000  # a sheet's XML must stay under 2 GB
-ESCAPES = [
-    ("&", "&amp;"),
-    ("<", "&lt;"),
-    (">", "&gt;"),
-    (r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]", " "),
-]
+ESCAPES = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), (r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]", " ")]
 
 
 def why_left_out(name: str, table: Table) -> str | None:
@@ -48,10 +43,7 @@ def write(tables: dict[str, Table], about: list[str]) -> Iterator[bytes]:
             book.add_format({"bold": True, "bottom": 1}),
             book.add_format({"text_wrap": True, "valign": "top"}),
         )
-        paragraphs = {
-            **{name: [why] for name, why in left_out.items()},
-            "about": [*about, *left_out.values()],
-        }
+        paragraphs = {**{name: [why] for name, why in left_out.items()}, "about": [*about, *left_out.values()]}
         for number, name in enumerate([*tables, "about"], 1):
             sheet = book.add_worksheet(name)
             if name in paragraphs:

@@ -71,10 +71,7 @@ class Arrows:
         if not self.names:
             return None
         origin = self.viewport.pixels(np.zeros(2))
-        point, tips = (
-            self.viewport.pixels(np.array(position)) - origin,
-            self.viewport.pixels(self.tips) - origin,
-        )
+        point, tips = (self.viewport.pixels(np.array(position)) - origin, self.viewport.pixels(self.tips) - origin)
         to_tips = np.hypot(*(tips - point).T)
         if to_tips.min() <= REACH + 1:
             return self.names[int(to_tips.argmin())]

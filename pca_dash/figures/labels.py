@@ -59,10 +59,7 @@ def place(anchors: Array, texts: list[str], viewport: Viewport, arrows: bool = F
         taken = boxes[: len(placed)]
         clashes = (np.abs(centres[label][:, None] - taken[:, 0]) < halves[label] + taken[:, 1]).all(2).any(1)
         if (free := inside[label] & ~clashes & (cost[label] <= MOST_CROSSINGS)).any():
-            boxes[len(placed)] = (
-                centres[label, np.where(free, cost[label], np.inf).argmin()],
-                halves[label, 0],
-            )
+            boxes[len(placed)] = (centres[label, np.where(free, cost[label], np.inf).argmin()], halves[label, 0])
             placed.append(label)
     return placed, boxes[: len(placed)]
 

@@ -63,10 +63,7 @@ def _categories(model: Model, column: str, most: int) -> Categories:
         commonest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: most - 1])
         renumber = np.full(len(names), most - 1, np.uint8)
         renumber[commonest] = np.arange(most - 1)
-        codes, names = (
-            renumber[codes],
-            [*(names[level] for level in commonest), "all others"],
-        )
+        codes, names = (renumber[codes], [*(names[level] for level in commonest), "all others"])
     codes = model.of_fitted(codes).astype(np.uint8)
     return Categories(column, codes, names, np.bincount(codes, minlength=len(names)).tolist(), has_rest)
 

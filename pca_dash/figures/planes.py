@@ -33,11 +33,7 @@ def score_cloud(model: Model, axes: tuple[int, ...], standardised: bool = False)
     names, titles = [f"PC{axis + 1}" for axis in axes], [axis_title(model, axis) for axis in axes]
     if not others:
         return Cloud(
-            key,
-            x,
-            np.zeros_like(x),
-            (names[0], "PC2"),
-            (titles[0], "The rows lie on one line: there is no PC2"),
+            key, x, np.zeros_like(x), (names[0], "PC2"), (titles[0], "The rows lie on one line: there is no PC2")
         )
     return Cloud(key, x, others[0], (names[0], names[1]), (titles[0], titles[1]))
 

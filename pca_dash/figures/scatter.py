@@ -163,12 +163,7 @@ def other_rows(points: Array, names: list[str], title: str, symbol: str) -> Trac
         "hovertemplate": f"<b>%{{text}}</b><br>{title}<br>%{{x:.4~g}}, %{{y:.4~g}}<extra></extra>",
         "name": title,
         "showlegend": True,
-        "marker": {
-            "symbol": symbol,
-            "size": 7 if len(points) < 300 else 5,
-            "color": theme.INK,
-            "opacity": 0.75,
-        },
+        "marker": {"symbol": symbol, "size": 7 if len(points) < 300 else 5, "color": theme.INK, "opacity": 0.75},
     }
 
 
@@ -202,14 +197,7 @@ def legend_of(marks: Marks, drawn: Figure) -> Figure:
             marker = {"symbol": symbol, "color": theme.MUTED}
             said = theme.escape(shorten(f"{marks.shapes.column}: {name}", 22))
             drawn["data"].append(
-                {
-                    "x": [None],
-                    "y": [None],
-                    "mode": "markers",
-                    "marker": marker,
-                    "name": said,
-                    "showlegend": rows > 0,
-                }
+                {"x": [None], "y": [None], "mode": "markers", "marker": marker, "name": said, "showlegend": rows > 0}
             )
     return drawn
 

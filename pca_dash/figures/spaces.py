@@ -100,11 +100,7 @@ def pairs(marks: Marks, size: Size) -> Figure:
             trace["marker"]["size"] = 3.5
             traces.append(
                 trace
-                | {
-                    "xaxis": f"x{suffix}",
-                    "yaxis": f"y{suffix}",
-                    "showlegend": trace["showlegend"] and number == 1,
-                }
+                | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}", "showlegend": trace["showlegend"] and number == 1}
             )
         layout["images"] += [image | {"xref": f"x{suffix}", "yref": f"y{suffix}"} for image in layer.images]
         for name, other, title, start, extent, total, limits, outer in (
@@ -114,18 +110,8 @@ def pairs(marks: Marks, size: Size) -> Figure:
             low = start * (extent + PANEL_GAP) / total
             layout[f"{name}axis{suffix}"] = theme.axis(
                 title * outer,
-                **{
-                    "domain": [low, min(low + extent / total, 1)],
-                    "range": list(limits),
-                    "anchor": f"{other}{suffix}",
-                },
-                **{
-                    "showticklabels": outer,
-                    "nticks": 4,
-                    "showline": True,
-                    "mirror": True,
-                    "linecolor": theme.GRID,
-                },
+                **{"domain": [low, min(low + extent / total, 1)], "range": list(limits), "anchor": f"{other}{suffix}"},
+                **{"showticklabels": outer, "nticks": 4, "showline": True, "mirror": True, "linecolor": theme.GRID},
             )
     layout["meta"] = {"rows": True, "density": bool(layout["images"]), "panels": len(clouds)}
     return scatter.legend_of(marks, theme.figure(traces, size, layout.pop("xaxis"), layout.pop("yaxis"), **layout))

@@ -89,12 +89,7 @@ def figure(traces: list[Trace], size: Size, x: dict[str, Any], y: dict[str, Any]
         "paper_bgcolor": PAPER,
         "plot_bgcolor": PAPER,
         "hovermode": "closest",
-        "hoverlabel": {
-            "bgcolor": PAPER,
-            "bordercolor": ZERO,
-            "font": {"color": INK, "size": 12},
-            "align": "left",
-        },
+        "hoverlabel": {"bgcolor": PAPER, "bordercolor": ZERO, "font": {"color": INK, "size": 12}, "align": "left"},
         "modebar": {"bgcolor": PAPER, "color": NEUTRAL, "activecolor": ACCENT},
         "showlegend": False,
         "xaxis": x,

@@ -16,12 +16,7 @@ from pca_dash.tables.roles import LONG_RUN
 from pca_dash.wording import shorten
 
 Measure = Literal["loadings", "correlations", "contributions", "cos2"]
-TITLES = {
-    "loadings": "Loading",
-    "correlations": "Correlation",
-    "contributions": "Contribution (%)",
-    "cos2": "cos²",
-}
+TITLES = {"loadings": "Loading", "correlations": "Correlation", "contributions": "Contribution (%)", "cos2": "cos²"}
 ROW_HEIGHT = 15
 MOST_HEAT_ROWS, MOST_HEAT_COLUMNS = 300, 20
 MOST_SUPPLEMENTARY = 12
@@ -73,24 +68,14 @@ def one_component(model: Model, component: int, measure: Measure, size: Size, bo
     values, title = measured(model, measure, [component])[:, 0], f"{TITLES[measure]} on PC{component + 1}"
     if (positions := sequence(model)) is not None:
         traces = [
-            theme.line(
-                positions,
-                values,
-                theme.ACCENT,
-                hoverinfo=None,
-                hovertemplate="%{x}: %{y:.3~f}<extra></extra>",
-            )
+            theme.line(positions, values, theme.ACCENT, hoverinfo=None, hovertemplate="%{x}: %{y:.3~f}<extra></extra>")
         ]
         if bounds is not None:
             band = {"fill": "toself", "fillcolor": theme.translucent(theme.ACCENT, 0.2)}
             traces.insert(
                 0,
                 theme.line(
-                    np.r_[positions, positions[::-1]],
-                    np.r_[bounds[0], bounds[1][::-1]],
-                    theme.ACCENT,
-                    width=0,
-                    **band,
+                    np.r_[positions, positions[::-1]], np.r_[bounds[0], bounds[1][::-1]], theme.ACCENT, width=0, **band
                 ),
             )
         x = theme.axis("Variable", fixedrange=True, zeroline=False, exponentformat="none")
@@ -109,13 +94,7 @@ def one_component(model: Model, component: int, measure: Measure, size: Size, bo
     }
     if bounds is not None:
         below, above = np.abs(bounds[:, shown] - values[shown])
-        bars["error_x"] = {
-            "array": above,
-            "arrayminus": below,
-            "color": theme.INK,
-            "thickness": 1,
-            "width": 2,
-        }
+        bars["error_x"] = {"array": above, "arrayminus": below, "color": theme.INK, "thickness": 1, "width": 2}
     y, margin = _named_axis(names, size)
     return theme.figure([bars], size, theme.axis(title, fixedrange=True), y, margin=margin, bargap=0.3, dragmode=False)
 
@@ -161,11 +140,7 @@ def circle_arrows(model: Model, axes: tuple[int, ...], most: int, added: tuple[s
     tips = np.pad(np.vstack([*map(against_scores, extra), correlations[shown]]), [(0, 0), (0, 2 - len(axes))])
     names = [*extra, *(model.variables[place] for place in shown)]
     return Arrows(
-        names,
-        tips,
-        np.sum(tips**2, axis=1),
-        Viewport.around((-1.05, 1.05, -1.05, 1.05), size, True),
-        len(extra),
+        names, tips, np.sum(tips**2, axis=1), Viewport.around((-1.05, 1.05, -1.05, 1.05), size, True), len(extra)
     )
 
 
@@ -173,10 +148,7 @@ def circle(model: Model, axes: tuple[int, ...], arrows: Arrows, marked: tuple[st
     angles, viewport = np.linspace(0, 2 * np.pi, 91), arrows.viewport
     titles = [*(planes.axis_title(model, axis) for axis in axes), ""]
     x = theme.axis(
-        titles[0],
-        range=[viewport.left, viewport.right],
-        fixedrange=True,
-        dtick=0.5 if size.width > 400 else 1,
+        titles[0], range=[viewport.left, viewport.right], fixedrange=True, dtick=0.5 if size.width > 400 else 1
     )
     y = theme.axis(titles[1], range=[viewport.bottom, viewport.top], fixedrange=True, dtick=0.5)
     traces = [theme.line(np.cos(angles), np.sin(angles), theme.ZERO, width=1), *arrows.traces(marked)]

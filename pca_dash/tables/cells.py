@@ -143,6 +143,8 @@ def _matrix(body: Body, places: list[int], parsed: Array) -> Array:
 
     with ThreadPoolExecutor(pa.cpu_count() if body.rows > 20_000 else 1) as pool:
         list(pool.map(copy, [slot for slot, place in enumerate(places) if place in body.numbers]))
+    if matrix.size > 1e7:
+        pa.default_memory_pool().release_unused()  # or the parser's copy still counts while the table is fitted
     return matrix
 
 

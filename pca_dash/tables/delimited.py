@@ -123,15 +123,10 @@ class DelimitedText:
     def body(self, layout: Layout, plain: set[int], mark: Mark) -> Body:
         if not self.is_whole:
             self._check_length(layout)
-            if (
-                (layout.width <= WIDE or self.path.stat().st_size > LONG * layout.width)
-                and self.separator not in ALIGNED
-                and self.separator.isascii()
-            ):
-                # A word in a column of numbers stops the first parse, and ragged rows stop both.
-                for numeric in (plain, set()) if plain else (plain,):
-                    if columns := self._parse_regular(layout, numeric, mark):
-                        return Body.of_columns(columns)
+            is_tall = layout.width <= WIDE or self.path.stat().st_size > LONG * layout.width
+            suits_arrow = is_tall and self.separator not in ALIGNED and self.separator.isascii()
+            if suits_arrow and (columns := self._parse_regular(layout, plain, mark)):
+                return Body.of_columns(columns)
         records = zip(self._first_lines, self.head, strict=True) if self.is_whole else self._records()
         return Body.of_batches(self._batches(islice(records, layout.start, None), layout.width), layout.width)
 
@@ -143,7 +138,7 @@ class DelimitedText:
                 lines = sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 22), b""))
             self.settings.check_shape(lines - layout.start, layout.width)
 
-    def _parse_regular(self, layout: Layout, numeric: set[int], mark: Mark) -> list[Arrow] | None:
+    def _parse_regular(self, layout: Layout, numeric: set[int], mark: Mark, again: bool = False) -> list[Arrow] | None:
         """The fast parse, on all cores. None if the file needs the forgiving one."""
         names = [str(place) for place in range(layout.width)]
         types = {name: pa.float64() if int(name) in numeric else pa.string() for name in names}
@@ -163,14 +158,16 @@ class DelimitedText:
                         block_size=max(1 << 20, layout.width << 14),
                     ),
                     pyarrow.csv.ParseOptions(
-                        delimiter=self.separator,
-                        newlines_in_values=multiline,
-                        invalid_row_handler=skip_if_blank,
+                        delimiter=self.separator, newlines_in_values=multiline, invalid_row_handler=skip_if_blank
                     ),
                     pyarrow.csv.ConvertOptions(column_types=types, null_values=ARROW_GAPS, decimal_point=mark),
                 )
-        except (pa.ArrowInvalid, UnicodeError):
-            return None
+        except (pa.ArrowInvalid, UnicodeError) as error:
+            # A word stops a column of numbers. Take that one as text, and if it happens again, all of them.
+            column = re.match(r"In CSV column #(\d+)", str(error))
+            if not (column and int(column[1]) in numeric):
+                return None
+            return self._parse_regular(layout, set() if again else numeric - {int(column[1])}, mark, again=True)
         self.settings.check_shape(*table.shape)
         texts = (chunk for place, column in enumerate(table.columns) if place not in numeric for chunk in column.chunks)
         return None if any(_is_suspect(chunk, multiline) for chunk in texts) else list(table.columns)

@@ -86,10 +86,7 @@ def frame_draft(frame: pd.DataFrame) -> Draft:
             draft.texts[name] = text
         else:
             values, sorts = numbers.parse(text, ".")
-            draft.slots[name], draft.words[name] = (
-                len(draft.slots),
-                (text, np.flatnonzero(sorts == Cell.WORD)),
-            )
+            draft.slots[name], draft.words[name] = (len(draft.slots), (text, np.flatnonzero(sorts == Cell.WORD)))
             spelled.append(values)
     draft.numbers = _without_infinities(np.vstack([matrix.T, *spelled]).T if spelled else matrix)
     return draft

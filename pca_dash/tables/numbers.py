@@ -134,11 +134,7 @@ def _undecorated(cells: Arrow) -> Arrow:
 def _without_marks(cells: Arrow, mark: Mark) -> Array:
     """A cell is read by its own spelling. The decimal mark settles only those like 1,234."""
     either_way = matches(cells, EITHER_WAY)
-    for thousands, pattern in (
-        (",", GROUPED_BY_COMMAS),
-        (".", GROUPED_BY_POINTS),
-        (" '’", GROUPED_BY_SPACES),
-    ):
+    for thousands, pattern in ((",", GROUPED_BY_COMMAS), (".", GROUPED_BY_POINTS), (" '’", GROUPED_BY_SPACES)):
         grouped = matches(cells, pattern) & ~(either_way & (mark == thousands))
         for sign in thousands if grouped.any() else "":
             cells = pc.if_else(grouped, pc.replace_substring(cells, sign, ""), cells)

@@ -114,10 +114,7 @@ def _pivot(dataset: Dataset, pivot: tuple[str, ...], settings: Settings, why: st
     notes = [*dataset.remarks, Note(text, Rank.GUESS)]
     if not wanted and (repeats := int((times > 1).sum())):
         notes.append(
-            Note(
-                f"Averaged the values of {count(repeats, 'repeated pair')} of {row} and {column}.",
-                Rank.WARNING,
-            )
+            Note(f"Averaged the values of {count(repeats, 'repeated pair')} of {row} and {column}.", Rank.WARNING)
         )
 
     # A column that has one value for each row of the result still describes that row.

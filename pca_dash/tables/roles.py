@@ -255,8 +255,11 @@ class _Numbers:
 
     def _totals(self) -> None:
         names = self._open()
-        sample = np.nan_to_num(self.sample[:, [self.draft.slots[name] for name in names]])
         ends = range(len(names)) if len(names) < 200 else [*range(100), *range(len(names) - 100, len(names))]
+        everything = vocabulary.words(" ".join(names[place] for place in ends))
+        if not (vocabulary.TOTAL.search(everything) or vocabulary.MEAN.search(everything)):
+            return
+        sample = np.nan_to_num(self.sample[:, [self.draft.slots[name] for name in names]])
         for place in ends:
             said = vocabulary.words(names[place])
             if vocabulary.TOTAL.search(said) and _sums_neighbours(sample, place):

@@ -58,11 +58,7 @@ def _legend(scene: Scene) -> list[Component]:
 def _categories(colouring: Categories) -> list[Component]:
     return [
         w.action(
-            [
-                html.I(className="swatch", style={"background": colour}),
-                shorten(name, 20),
-                html.Small(f"{rows:,}"),
-            ],
+            [html.I(className="swatch", style={"background": colour}), shorten(name, 20), html.Small(f"{rows:,}")],
             "category",
             code,
             "plain",
@@ -79,19 +75,11 @@ def _scale(colouring: Scale) -> list[Component]:
     ramp = html.I(className="ramp", style={"background": f"linear-gradient(90deg,{','.join(theme.VIRIDIS)})"})
     return [
         html.Span(
-            [
-                html.B(shorten(colouring.column, 28)),
-                html.Small(colouring.ends[0]),
-                ramp,
-                html.Small(colouring.ends[1]),
-            ]
+            [html.B(shorten(colouring.column, 28)), html.Small(colouring.ends[0]), ramp, html.Small(colouring.ends[1])]
         )
     ]
 
 
 def unfitted_parts() -> Parts:
     empty: Parts = {name: {"children": []} for name in ("account-notes", "offers", "selection", "legend", "suggestion")}
-    return empty | {
-        "account-line": {"children": "Nothing is fitted"},
-        "account-link": {"children": "see below"},
-    }
+    return empty | {"account-line": {"children": "Nothing is fitted"}, "account-link": {"children": "see below"}}

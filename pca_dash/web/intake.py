@@ -21,23 +21,32 @@ class Received(NamedTuple):
 
 def receive(library: Library, blocks: Iterable[bytes], name: str, owner: str, must_fit: bool = True) -> Received:
     """Keep the file if it can be fitted, or might be once it is read another way."""
-    problem = None
+    problem: InputError | None = None
 
     def check(upload: Upload) -> None:
         nonlocal problem
         try:
-            dataset = library.read(upload, Reading())
-            if must_fit:
-                Model.fit(dataset, Options())
-        except InputError as error:
+            problem = _why_unfitted(library, upload, must_fit)
+        except InputError:
             library.forget(upload)
-            if isinstance(error, LimitError) or not must_fit:
-                raise
-            if not isinstance(error, LayoutError):
-                preview(upload.path, Reading(), library.settings, 1)  # raises if there is not even a grid to show
-            problem = error
+            raise
 
     token = library.store.add(blocks, name, owner, check)
     return Received(
         token, State().changed({"d": token, "page": "data" if problem else "explore"}).address(str), problem
     )
+
+
+def _why_unfitted(library: Library, upload: Upload, must_fit: bool) -> InputError | None:
+    """Raises what no other way of reading could mend."""
+    try:
+        dataset = library.read(upload, Reading())
+        if must_fit:
+            Model.fit(dataset, Options())
+    except InputError as error:
+        if isinstance(error, LimitError) or not must_fit:
+            raise
+        if not isinstance(error, LayoutError):
+            preview(upload.path, Reading(), library.settings, 1)  # raises if there is not even a grid to show
+        return error
+    return None

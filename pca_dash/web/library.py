@@ -3,10 +3,12 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from copy import copy
 from dataclasses import replace
 from typing import TypeVar
 
+from pca_dash.errors import InputError
 from pca_dash.memo import Memo
 from pca_dash.settings import MB, Settings
 from pca_dash.tables.dataset import Dataset, Reading
@@ -44,18 +46,26 @@ class Library:
         return self._open.get((source, reading), lambda: reshape(replace(plain, reading=reading), self.settings))
 
     def read(self, upload: Upload, reading: Reading) -> Dataset:
-        return self._open.get((upload.key, reading), lambda: self._read(upload, reading))
+        key = upload.key, reading
+        # The turn comes before the lock on the key, as everywhere, or two threads could wait for each other.
+        with nullcontext() if key in self._open or is_small(upload.path) else self.heavy.turn():
+            found = self._open.get(key, lambda: self._read(upload, reading))
+        if isinstance(found, InputError):
+            raise copy(found)
+        return found
 
-    def _read(self, upload: Upload, reading: Reading) -> Dataset:
-        if is_small(upload.path):
-            return read_file(upload.path, reading, self.settings, upload.name)
-        with self.heavy.turn():
-            if self._parsed and (dataset := self._parsed.load(upload, reading)):
-                return dataset
-            dataset = read_file(upload.path, reading, self.settings, upload.name)
-            if self._parsed:
-                self._parsed.save(upload, reading, dataset)
+    def _read(self, upload: Upload, reading: Reading) -> Dataset | InputError:
+        """A refusal is kept too, since a large file can take as long to refuse as to read."""
+        parsed = None if is_small(upload.path) else self._parsed
+        if parsed and (dataset := parsed.load(upload, reading)):
             return dataset
+        try:
+            dataset = read_file(upload.path, reading, self.settings, upload.name)
+        except InputError as error:
+            return copy(error)  # without the traceback, which holds on to the table
+        if parsed:
+            parsed.save(upload, reading, dataset)
+        return dataset
 
     def sweep_for_ever(self) -> None:
         """Uploads expire on time even if no one visits."""
@@ -73,14 +83,11 @@ class Library:
         return self.is_upload(key) and not (self.store.uploads / key).exists()
 
     def preview(self, source: str, reading: Reading) -> Preview:
-        upload, reading = (
-            self.store.find(source),
-            replace(reading, skip=None, header=None, transpose=None, pivot=()),
-        )
-        return self._open.get(
-            (upload.key, "preview", reading),
-            lambda: preview(upload.path, reading, self.settings, PREVIEW_ROWS),
-        )
+        upload = self.store.find(source)
+        reading = replace(reading, skip=None, header=None, transpose=None, pivot=())
+        with nullcontext() if is_small(upload.path) else self.heavy.turn():
+            key = upload.key, "preview", reading
+            return self._open.get(key, lambda: preview(upload.path, reading, self.settings, PREVIEW_ROWS))
 
     def remember(self, key: tuple[object, ...], build: Callable[[], T]) -> T:
         return self._open.get(key, build)

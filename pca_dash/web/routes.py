@@ -72,9 +72,8 @@ def routes(library: Library, prefix: str) -> Blueprint:
             with library.heavy.turn(scene.dataset):
                 blocks = exporting.results(scene).write(name)
         except InputError:
-            return redirect(
-                f"{prefix}#{quote(address.partition('#')[2], '%&=+,@')}", 303
-            )  # the page says what is wrong
+            # Back to the page, which says what is wrong.
+            return redirect(f"{prefix}#{quote(address.partition('#')[2], '%&=+,@')}", 303)
         headers = {"Content-Disposition": f'attachment; filename="{name}"'}
         return Response(library.heavy.paced(blocks), headers=headers, mimetype="application/octet-stream")
 

@@ -35,10 +35,7 @@ def layout() -> Component:
 
 
 def _source() -> list[Component]:
-    prompt = [
-        html.Span(["Drop a table here or ", html.B("browse")]),
-        html.Small("CSV, Excel, Parquet, or paste"),
-    ]
+    prompt = [html.Span(["Drop a table here or ", html.B("browse")]), html.Small("CSV, Excel, Parquet, or paste")]
     return [
         html.Button(prompt, id="dropzone", **w.attributes(data_upload="table")),
         html.Div(id="table-status", className="status", role="status"),
@@ -173,10 +170,7 @@ def _leave_out(scene: Scene, event: Event) -> Changes:
     wanted = scene.state.changed({"ignore": event.value or []}).options.ignore
     columns = columns_in_force(scene.dataset, scene.state.options)
     others = [name for name in scene.state.options.ignore if scene.dataset.columns[name].role is not Role.VARIABLE]
-    return {
-        **with_roles(scene, [name for name in wanted if name in columns], None),
-        "ignore": [*others, *wanted],
-    }
+    return {**with_roles(scene, [name for name in wanted if name in columns], None), "ignore": [*others, *wanted]}
 
 
 def _flip(scene: Scene, event: Event) -> Changes:

@@ -55,9 +55,8 @@ def parts_of(scene: Scene) -> Parts:
     try:
         shared = account.parts(scene) | sidebar.parts(scene)
     except InputError as error:
-        if page.name != "data" or isinstance(
-            error, GoneError
-        ):  # the one page that has a use for a table that cannot be fitted
+        # Data is the one page that has a use for a table that cannot be fitted.
+        if page.name != "data" or isinstance(error, GoneError):
             raise
         shared = account.unfitted_parts()
     return {**page.parts(scene), **shared, **sidebar.source_parts(scene), **keeping.parts(scene)}
@@ -74,7 +73,7 @@ class Answer:
     def add(self, name: str, part: Part, key: object = None) -> None:
         browser = self.scene.browser
         if isinstance(part, Later):
-            if part.key is not None and self.scene.browser.shown.get(name) == fingerprint(part.key):
+            if part.key is not None and browser.shown.get(name) == fingerprint(part.key):
                 return
             if part.instant or browser.patient:
                 self.add(name, part.build(), part.key)
@@ -113,6 +112,13 @@ def _turn(scene: Scene) -> AbstractContextManager[None]:
 
 
 def respond(scene: Scene, events: list[Event]) -> dict[str, Any]:
+    notice = None
+    if scene.state.panels.new:
+        try:
+            scene.library.store.find(scene.state.panels.new)
+        except GoneError:
+            notice = "The new rows of this link are no longer on the server, so they are not shown."
+            scene = replace(scene, state=scene.state.changed({"new": None}))
     for event in events:
         scene = apply(scene, event)
     answer, state = Answer(scene), scene.state
@@ -126,6 +132,7 @@ def respond(scene: Scene, events: list[Event]) -> dict[str, Any]:
         "figures": answer.figures,
         "shown": answer.fingerprints,
         "waiting": answer.waiting,
+        "notice": notice,
     }
 
 

@@ -117,9 +117,6 @@ def table(head: Sequence[Any], rows: Iterable[Any], kind: str = "") -> Component
     """Each row is its cells, or a ready `html.Tr`."""
     body = [row if isinstance(row, html.Tr) else html.Tr([html.Td(cell) for cell in row]) for row in rows]
     return html.Table(
-        [
-            html.Thead(html.Tr([html.Th(cell) if cell != "" else html.Td() for cell in head])),
-            html.Tbody(body),
-        ],
+        [html.Thead(html.Tr([html.Th(cell) if cell != "" else html.Td() for cell in head])), html.Tbody(body)],
         className=kind,
     )

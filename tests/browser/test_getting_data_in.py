@@ -27,12 +27,7 @@ def test_drop_and_paste(board, event):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [
-        (b"", "empty"),
-        (bytes(range(256)) * 9, "binary"),
-        ("a\n1\n2\n3\n", "one column"),
-        ("a,b\n1,2\n3,5\n", "2 rows"),
-    ],
+    [(b"", "empty"), (bytes(range(256)) * 9, "binary"), ("a\n1\n2\n3\n", "one column"), ("a,b\n1,2\n3,5\n", "2 rows")],
     ids=range(4),
 )
 def test_a_bad_file_leaves_the_last_analysis(board, save, content, cause):

@@ -47,10 +47,7 @@ def test_outliers_page(visit, save, wine):
     board.page.set_input_files("#rows-file", save(wine[:2].assign(ash=[2.4, 9]).to_csv(index=False)))
     assert "1 extreme and 0 unusual, of 2 rows" in board.settle().text("#new-rows-card")
     assert "ash\t9" in board.click("#new-rows .link").text("#oddity")
-    assert pd.read_csv(io.BytesIO(board.download("#new-rows >> text=Download"))).level.tolist() == [
-        "usual",
-        "extreme",
-    ]
+    assert pd.read_csv(io.BytesIO(board.download("#new-rows >> text=Download"))).level.tolist() == ["usual", "extreme"]
     assert "Q is zero" in board.enter("#components input", 13).text("#distances-card")
 
 

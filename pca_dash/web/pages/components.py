@@ -17,12 +17,7 @@ from pca_dash.web import widgets as w
 from pca_dash.web.scene import Changes, Event, Graph, Later, Page, Parts, Props, Scene, Unfinished
 from pca_dash.wording import figure, shorten
 
-MEASURES = {
-    "loadings": "Loadings",
-    "correlations": "Correlations",
-    "contributions": "Contributions",
-    "cos2": "cos²",
-}
+MEASURES = {"loadings": "Loadings", "correlations": "Correlations", "contributions": "Contributions", "cos2": "cos²"}
 MEANINGS = {
     "loadings": "Each variable's weight in the component: R's rotation, scikit-learn's components_.",
     "correlations": "Of each variable with the scores. SPSS, JMP, psych and Prism call these loadings.",
@@ -84,11 +79,7 @@ def layout() -> list[Component]:
 def _arrows(scene: Scene) -> Arrows:
     view = scene.state.view
     return variables.circle_arrows(
-        scene.model,
-        view.axes(scene.model),
-        view.arrows,
-        (*scene.state.panels.pair, *view.add),
-        scene.size("circle"),
+        scene.model, view.axes(scene.model), view.arrows, (*scene.state.panels.pair, *view.add), scene.size("circle")
     )
 
 
@@ -165,11 +156,7 @@ def _variance(scene: Scene, intervals: bootstrap.Intervals | None) -> Props:
         "eigenvalue above 1": "Eigenvalue above 1",
     }
     rules = [
-        w.button(
-            [f"{titles[rule]}: ", html.B(number)],
-            {"components": max(number, 1)},
-            title=f"Keep {max(number, 1)}",
-        )
+        w.button([f"{titles[rule]}: ", html.B(number)], {"components": max(number, 1)}, title=f"Keep {max(number, 1)}")
         for rule, number in analysis.suggestions.items()
         if number is not None
     ]
@@ -250,22 +237,14 @@ def _rotated(scene: Scene) -> Props:
     said += f" The strongest {MOST_ROWS} variables." * (len(size) > MOST_ROWS)
     variance = ["Share of variance", *(f"{share:.0%}" for share in shares[:MOST_COLUMNS])]
     table = _shaded(
-        [shorten(model.variables[row], 22) for row in shown],
-        correlations[shown, :MOST_COLUMNS],
-        "RC",
-        variance,
+        [shorten(model.variables[row], 22) for row in shown], correlations[shown, :MOST_COLUMNS], "RC", variance
     )
     return {"children": [html.P(said, className="hint"), table]}
 
 
 def _differences(scene: Scene) -> Props:
     head, rows, reasons = comparison(scene.model)
-    return {
-        "children": [
-            w.table(head, rows, "numbers"),
-            *(html.P(reason, className="hint") for reason in reasons),
-        ]
-    }
+    return {"children": [w.table(head, rows, "numbers"), *(html.P(reason, className="hint") for reason in reasons)]}
 
 
 def _on_circle(scene: Scene, event: Event) -> Changes:

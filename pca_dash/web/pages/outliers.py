@@ -18,10 +18,7 @@ MOST_LISTED, MOST_VARIABLES = 20, 8
 
 
 def layout() -> list[Component]:
-    prompt = [
-        html.Span(["Drop new rows here or ", html.B("browse")]),
-        html.Small("Columns are matched by name"),
-    ]
+    prompt = [html.Span(["Drop new rows here or ", html.B("browse")]), html.Small("Columns are matched by name")]
     return [
         w.card(
             "distances",
@@ -78,9 +75,7 @@ def parts(scene: Scene) -> Parts:
         "ranked-hint": {"children": tally(found.level if among is None else found.level[among])},
         "ranked": {"children": w.table(["Row", "T²", "Q", "Level"], rows, "numbers")},
         **_oddity(
-            scene,
-            found,
-            int(ranked[0] if marks.selected is None or among is not None else marks.selected.argmax()),
+            scene, found, int(ranked[0] if marks.selected is None or among is not None else marks.selected.argmax())
         ),
         **_new_rows(scene),
     }
@@ -122,13 +117,7 @@ def _oddity(scene: Scene, found: Distances, row: int) -> Parts:
     top = np.argsort(-shares, kind="stable")[:MOST_VARIABLES]
     names = [model.variables[place] for place in top]
     rows = [
-        [
-            shorten(variable, 18),
-            figure(value),
-            figure(middle),
-            f"{figure(low)} to {figure(high)}",
-            f"{share:.0%}",
-        ]
+        [shorten(variable, 18), figure(value), figure(middle), f"{figure(low)} to {figure(high)}", f"{share:.0%}"]
         for variable, value, share, (low, middle, high) in zip(
             names, values[top], shares[top], meaning.typical_values(model, names), strict=True
         )
@@ -154,10 +143,7 @@ def _new_rows(scene: Scene) -> Parts:
             )
             for row, name in zip(ranked.tolist(), new.names(ranked), strict=True)
         ]
-        buttons = [
-            w.download("Download", "projected.csv"),
-            w.button("Remove", {"new": None, "new_row": None}),
-        ]
+        buttons = [w.download("Download", "projected.csv"), w.button("Remove", {"new": None, "new_row": None})]
         content = [
             html.Div(buttons, className="buttons"),
             *map(w.note, new.notes),

@@ -75,11 +75,7 @@ def parts(scene: Scene) -> Parts:
             w.button("Next", {"offset": start + PER_PAGE}, disabled=start + PER_PAGE >= len(matches)),
         ]
         buttons.append(html.Span(pager, className="buttons pager"))
-    return {
-        "columns": {"children": table},
-        "role-buttons": {"children": buttons},
-        "find": {"value": panels.find},
-    }
+    return {"columns": {"children": table}, "role-buttons": {"children": buttons}, "find": {"value": panels.find}}
 
 
 def _row(dataset: Dataset, column: Column, place: int, picked: bool) -> Component:
@@ -122,9 +118,7 @@ def _values(dataset: Dataset, column: Column) -> Component:
     picture = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {4 * BINS} 16">{path}</svg>'
     span = figure(low) if low == high else f"{'about ' * (len(rows) < dataset.rows)}{figure(low)} to {figure(high)}"
     return html.Td(
-        span,
-        className="hint histogram",
-        style={"backgroundImage": f"url('data:image/svg+xml,{quote(picture)}')"},
+        span, className="hint histogram", style={"backgroundImage": f"url('data:image/svg+xml,{quote(picture)}')"}
     )
 
 

@@ -50,6 +50,5 @@ def _as_read(dataset: Dataset) -> Component:
     cells = [[shorten(cell, 24) or "–" for cell in dataset.text(name, rows).to_pylist()] for name in names]
     more = [f"and {len(dataset.columns) - COLUMNS:,} more"] * (len(dataset.columns) > COLUMNS)
     return w.table(
-        [*(shorten(name, 24) for name in names), *more],
-        ([*row, *"…" * len(more)] for row in zip(*cells, strict=True)),
+        [*(shorten(name, 24) for name in names), *more], ([*row, *"…" * len(more)] for row in zip(*cells, strict=True))
     )

@@ -58,12 +58,7 @@ def layout() -> Component:
             number("header", "Header rows"),
             w.switch("transpose", "Transpose"),
             pivot,
-            w.button(
-                "Guess again",
-                dict.fromkeys(option.name for option in fields(Reading)),
-                "link",
-                id="guess-again",
-            ),
+            w.button("Guess again", dict.fromkeys(option.name for option in fields(Reading)), "link", id="guess-again"),
         ],
         className="card controls",
     )

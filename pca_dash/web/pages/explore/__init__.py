@@ -82,10 +82,7 @@ def parts(scene: Scene) -> Parts:
         "biplot": Graph(biplot_key, biplot.figure, plane),
         "biplot-hint": {"children": biplot.caption},
         "scaling": {"value": view.scaling},
-        "arrows": {
-            "value": min(view.arrows, len(model.variables)),
-            "max": min(MOST_ARROWS, len(model.variables)),
-        },
+        "arrows": {"value": min(view.arrows, len(model.variables)), "max": min(MOST_ARROWS, len(model.variables))},
         "add": {"options": w.name_options(scene, "add", model.variables, added), "value": added},
         "threshold": {"value": round(scene.state.options.threshold * 100, 6)},
         **_variance(scene),
@@ -123,8 +120,7 @@ def _variance(scene: Scene) -> Parts:
     return {
         "scree": Later(None, lambda: scree(True), scene.has_suggestion, meanwhile=scree(False)),
         "cumulative": Graph(
-            (fit, kept, threshold),
-            lambda: variance.cumulative(model, kept, threshold, scene.size("cumulative")),
+            (fit, kept, threshold), lambda: variance.cumulative(model, kept, threshold, scene.size("cumulative"))
         ),
     }
 

@@ -53,10 +53,7 @@ def _selection(scene: Scene, selected: Array) -> list[Component]:
             *(_rows(scene, selected) if listed else [html.P("Every row is selected.")]),
         ]
     buttons += [w.action("Exclude", "exclude", "selected"), w.action("Keep only", "exclude", "others")]
-    return [
-        html.Div(buttons, className="buttons"),
-        *(_rows(scene, selected) if listed else _contrast(scene, selected)),
-    ]
+    return [html.Div(buttons, className="buttons"), *(_rows(scene, selected) if listed else _contrast(scene, selected))]
 
 
 def _contrast(scene: Scene, selected: Array) -> list[Component]:
