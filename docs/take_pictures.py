@@ -3,8 +3,6 @@
 import tempfile
 from pathlib import Path
 
-from PIL import Image
-
 from tests import harness
 from tests.tables import orchard
 
@@ -12,11 +10,8 @@ FOLDER = Path(__file__).parent / "pictures"
 
 
 def take(board, name):
-    path = FOLDER / f"{name}.png"
     board.page.mouse.move(0, 0)
-    board.settle().page.screenshot(path=path)
-    with Image.open(path) as picture:
-        picture.quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+    board.settle().page.screenshot(path=FOLDER / f"{name}.png")
 
 
 with tempfile.TemporaryDirectory() as folder, harness.local(folder) as server, harness.chromium() as browser:

@@ -51,9 +51,10 @@ def place(anchors: Array, texts: list[str], viewport: Viewport, arrows: bool = F
     cost = np.zeros(inside.shape)
     if arrows:  # a label over another arrow would seem to name that one
         along = origin + (points - origin)[:, None] * np.linspace(0.5, 1, 12)[:, None]
+        along[:, -1] = points + directions[:, 0] * HEIGHT * 0.8  # where its own label would go
         covered = (np.abs(centres[:, :, None, None] - along) < halves[:, :, None, None] - 2).all(4)
         covered &= (np.hypot(*(points[:, None] - points).T) > HEIGHT / 2)[:, None, :, None]  # not its own bundle
-        cost = covered.any(3).sum(2) + 3 * covered[..., -1].sum(2)
+        cost = covered.any(3).sum(2) + 2 * covered[..., -2:].sum((2, 3))
     placed: list[int] = []
     for label in np.flatnonzero(inside.any(1)).tolist():
         taken = boxes[: len(placed)]
