@@ -245,7 +245,7 @@ class Analysis:
 
     def _placed(self, rows: Source, with_distances: bool) -> pd.DataFrame:
         placed, kept = self.place(rows), self.components
-        table = pd.DataFrame(placed.scaled @ self.model.loadings(range(kept)), placed.rows, component_names(kept))
+        table = pd.DataFrame(placed.scores(self.model, range(kept)), placed.rows, component_names(kept))
         if with_distances:
             found = outliers.of_new_rows(self.model, kept, placed.scaled)
             table = table.assign(t2=found.t2, q=found.q, level=found.level)

@@ -10,7 +10,7 @@ from pca_dash.core.decompose import Decomposition, decompose, project
 from pca_dash.core.options import Options
 from pca_dash.core.prepare import Prepared, prepare
 from pca_dash.memo import lazy
-from pca_dash.tables.dataset import Array, Dataset, Role
+from pca_dash.tables.dataset import Array, Dataset, Role, label_of
 from pca_dash.wording import shorten
 
 T = TypeVar("T")
@@ -64,7 +64,7 @@ class Model:
 
     @lazy
     def label(self) -> str | None:
-        return next(iter(self.prepared.named(Role.LABEL)), None)
+        return label_of(self.prepared.columns)
 
     @lazy
     def groups(self) -> list[str]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_dash.core import outliers
-from pca_dash.core.model import Model
+from pca_dash.core.model import Components, Model
 from pca_dash.errors import InputError
-from pca_dash.tables.dataset import Array, Dataset, Note, Rank, Role
+from pca_dash.tables.dataset import Array, Dataset, Note, Rank, label_of
 from pca_dash.wording import count, listing
 
 
@@ -19,12 +19,15 @@ class NewRows:
     scaled: Array
     notes: tuple[Note, ...]
 
+    def scores(self, model: Model, components: Components) -> Array:
+        return np.asarray(self.scaled @ model.loadings(components))
+
     def distances(self, model: Model, kept: int) -> outliers.Distances:
         return model.remember((self, kept), lambda: outliers.of_new_rows(model, kept, self.scaled))
 
     @property
     def label(self) -> str | None:
-        return next((name for name, column in self.dataset.columns.items() if column.role is Role.LABEL), None)
+        return label_of(self.dataset.columns)
 
     def names(self, which: Array) -> list[str]:
         return self.dataset.row_names(self.label, self.rows[which])

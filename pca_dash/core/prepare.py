@@ -12,7 +12,7 @@ from pca_dash.core.complete import LEAST_ROWS, Complete, Recipe, complete
 from pca_dash.core.options import Missing, Options
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError, LayoutError
-from pca_dash.tables.dataset import Array, Column, Dataset, Note, Rank, Role
+from pca_dash.tables.dataset import Array, Column, Dataset, Note, Rank, Role, label_of
 from pca_dash.tables.draft import take_rows
 from pca_dash.wording import count, listing
 
@@ -128,7 +128,7 @@ def _excluded(dataset: Dataset, options: Options, columns: dict[str, Column]) ->
     if excluded.sum() < len(options.exclude_rows):
         raise InputError(f"A row to exclude is past the end of the table, which has {count(dataset.rows, 'row')}.")
     if options.exclude:
-        labels = dataset.text(next((name for name, c in columns.items() if c.role is Role.LABEL), None))
+        labels = dataset.text(label_of(columns))
         named = pc.is_in(labels, pa.array(options.exclude))
         if unknown := sorted(set(options.exclude) - {*labels.filter(named).to_pylist(), *dataset.left_out}):
             some = listing(labels[:4].to_pylist(), total=len(labels))

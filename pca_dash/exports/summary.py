@@ -83,7 +83,7 @@ def _projected(analysis: Analysis, new: NewRows) -> list[dict[str, Any]]:
     columns = {
         "row": (new.rows + 1).tolist(),
         "label": new.names(np.arange(len(new.rows))),
-        "scores": (new.scaled @ analysis.loadings.to_numpy()).tolist(),
+        "scores": new.scores(analysis.model, range(analysis.components)).tolist(),
         **{name: getattr(found, name).tolist() for name in ("t2", "q", "level")},
     }
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

@@ -100,7 +100,7 @@ def projected(analysis: Analysis, new: NewRows) -> Table:
     model, kept = analysis.model, analysis.components
     found = new.distances(model, kept)
     numbers, level = np.full((new.dataset.rows, kept + 2), np.nan), np.full(new.dataset.rows, len(LEVELS))
-    numbers[new.rows] = np.column_stack([new.scaled @ model.loadings(range(kept)), found.t2, found.q])
+    numbers[new.rows] = np.column_stack([new.scores(model, range(kept)), found.t2, found.q])
     level[new.rows] = found.level
     labels = [new.label] if new.label else []
 

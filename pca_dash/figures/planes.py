@@ -108,7 +108,7 @@ def _unfitted(marks: Marks, axes: tuple[int, ...], new: NewRows | None) -> list[
                 "circle-open",
             )
     if new and len(new.rows):
-        points = new.scaled @ model.loadings(axes)
+        points = new.scores(model, axes)
         some = with_extremes(list(points.T), scatter.MOST_POINTS)
         add(points[some], new.names(some), "new rows", len(points), "diamond")
     return traces

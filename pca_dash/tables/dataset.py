@@ -45,6 +45,11 @@ class Reading:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"The decimal mark is {self.decimal!r}, but must be '.' or ','.")
 
+    @property
+    def reshaping(self) -> "Reading":
+        """Only the choices that turn a table, which apply to any other table of its kind too."""
+        return Reading(transpose=self.transpose, pivot=self.pivot)
+
 
 class Role(StrEnum):
     VARIABLE = "variable"
@@ -135,6 +140,10 @@ class Dataset:
         frame = pd.DataFrame(numbers[:, [c.slot for c in numeric]], columns=[c.name for c in numeric])
         texts = pd.DataFrame({name: self.text(name, rows).to_pandas() for name in self.texts})
         return pd.concat([frame, texts], axis=1)[list(self.columns)]
+
+
+def label_of(columns: Mapping[str, Column]) -> str | None:
+    return next((name for name, column in columns.items() if column.role is Role.LABEL), None)
 
 
 def as_text(values: Array) -> Arrow:

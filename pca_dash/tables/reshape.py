@@ -11,7 +11,7 @@ from pca_dash.errors import InputError
 from pca_dash.settings import Settings
 from pca_dash.tables import vocabulary
 from pca_dash.tables.assemble import assemble
-from pca_dash.tables.dataset import Array, Column, Dataset, Note, Rank, Role
+from pca_dash.tables.dataset import Array, Column, Dataset, Note, Rank, Role, label_of
 from pca_dash.tables.draft import Draft, take_rows
 from pca_dash.tables.layout import distinct_names
 from pca_dash.tables.roles import AVERAGE, BOOKKEEPING, COORDINATE, TOTAL
@@ -53,7 +53,7 @@ def _with_role(dataset: Dataset, *roles: Role) -> list[Column]:
 
 
 def _transpose(dataset: Dataset, annotations: Annotations, settings: Settings, why: str) -> Dataset:
-    label = next((column.name for column in _with_role(dataset, Role.LABEL)), None)
+    label = label_of(dataset.columns)
     if label is None and (first := next(iter(dataset.columns.values()))).kind != "number":
         label = first.name
     kept = [c for c in dataset.columns.values() if c.slot >= 0 and c.name != label and c.gaps < dataset.rows]

@@ -23,20 +23,19 @@ def as_dataset(source: Source, reading: Reading | None = None) -> Dataset:
         from pca_dash.tables.reader import read_file
 
         return read_file(Path(source), reading, Settings.from_environment())
-    reshaping = Reading(transpose=reading.transpose, pivot=reading.pivot)
-    if reading != reshaping:
+    if reading != reading.reshaping:
         raise InputError("Of the options for reading, only transpose and pivot apply to a table already in memory.")
     if not isinstance(source, Dataset):
         source = from_frame(source, reading) if isinstance(source, pd.DataFrame) else from_array(source, reading)
     if reading.transpose or reading.pivot:
-        return reshape(replace(source, reading=reshaping), Settings.from_environment())
+        return reshape(replace(source, reading=reading), Settings.from_environment())
     return source
 
 
 def as_more_rows(source: Source, fitted: Dataset, variables: list[str]) -> Dataset:
     """A file is turned as the fitted one was. An array holds the variables, or all the columns, in order."""
     if isinstance(source, str | os.PathLike):
-        return as_dataset(source, Reading(transpose=fitted.reading.transpose, pivot=fitted.reading.pivot))
+        return as_dataset(source, fitted.reading.reshaping)
     if isinstance(source, pd.Series):
         source = source.to_frame().T.infer_objects()
     if isinstance(source, Dataset | pd.DataFrame):

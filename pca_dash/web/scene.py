@@ -14,7 +14,7 @@ from pca_dash.figures.marks import Marks
 from pca_dash.figures.theme import Figure, Size
 from pca_dash.figures.viewport import Window
 from pca_dash.memo import lazy
-from pca_dash.tables.dataset import Dataset, Reading
+from pca_dash.tables.dataset import Dataset
 from pca_dash.web.library import Library
 from pca_dash.web.state import PageName, State
 
@@ -98,8 +98,7 @@ class Scene:
     def new_rows(self) -> new_rows.NewRows | None:
         if not (token := self.state.panels.new):
             return None
-        turned = Reading(transpose=self.dataset.reading.transpose, pivot=self.dataset.reading.pivot)
-        dataset = self.library.dataset(token, turned)
+        dataset = self.library.dataset(token, self.dataset.reading.reshaping)
         return self.model.remember(("new rows", token), lambda: new_rows.place(self.model, dataset))
 
     @lazy
@@ -118,15 +117,10 @@ class Scene:
         is_shown = self.browser.shown.get("suggestion") == fingerprint(self.decomposition_key)
         return self.browser.patient or is_shown or how_many.is_instant(self.model)
 
-    @property
-    def has_count(self) -> bool:
-        """Whether `kept` is final."""
-        return bool(self.state.options.components) or self.has_suggestion
-
     @lazy
     def kept(self) -> int:
         """The number of components; until the suggestion arrives, the elbow stands in for it."""
-        if self.has_count:
+        if self.state.options.components or self.has_suggestion:
             return self.analysis.components
         return min(max(2, how_many.elbow(self.model)), self.model.rank)
 
