@@ -65,7 +65,10 @@ window.pca = window.pca || {};
     const [file] = event.dataTransfer.files;
     if (!file) return;
     event.preventDefault();
-    upload(file, file.name, event.target.closest?.("[data-upload]")?.dataset.upload ?? "table");
+    const kind = event.target.closest?.("[data-upload]")?.dataset.upload ?? "table";
+    // A folder comes as a file that cannot be read.
+    if (event.dataTransfer.items[0].webkitGetAsEntry()?.isDirectory) finish({ error: `${file.name} is a folder, not a table. Choose a file in it.` }, kind);
+    else upload(file, file.name, kind);
   });
 
   document.addEventListener("paste", ({ target, clipboardData }) => {

@@ -5,7 +5,8 @@ from typing import Any
 
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.options import Options
-from pca_dash.tables.dataset import Dataset, Reading
+from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.reading import Reading
 from pca_dash.tables.sources import Source, as_dataset
 
 __all__ = ["Analysis", "Dataset", "Options", "explore", "fit", "read"]
@@ -33,4 +34,7 @@ def _split(options: Options | None, choices: dict[str, Any]) -> tuple[Reading, O
     if "standardize" in choices:
         choices["standardise"] = choices.pop("standardize")
     reading = {field.name: choices.pop(field.name) for field in fields(Reading) if field.name in choices}
-    return Reading(**reading), replace(options or Options(), **choices)
+    options = replace(options or Options(), **choices)
+    # A label from the table as it was saved names the variables, should the table be transposed.
+    reading["names"] = reading.get("names") or options.label
+    return Reading(**reading), options

@@ -71,16 +71,31 @@ def _columns(name: str, help: str) -> Callable[[Callable[..., None]], Callable[.
 @click.option("--exclude", multiple=True, metavar="LABEL", help="Leave out the rows with this label. Repeatable.")
 @click.option("--exclude-rows", default="", metavar="ROWS", help="Leave out rows by number, as in 3,10-25.")
 @click.option("--project", type=click.Path(path_type=Path), metavar="FILE", help="Place these new rows in the model.")
+@click.option("--member", metavar="NAME", help="The file of a zip archive.")
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 @click.option("--transpose/--no-transpose", default=None, help="Analyse the columns as the observations.")
+@click.option("--names", metavar="COLUMN", help="The column that names the transposed variables.  [default: --label]")
+@click.option("--samples", multiple=True, metavar="PATTERN", help="Transpose these columns, as in 'LFQ *'. Repeatable.")
 @click.option("--pivot", nargs=3, metavar="ROW COLUMN VALUE[=TEXT]", help="Spread a long table.")
+@click.option("--absent-as-zero", is_flag=True, help="In a pivot, read a pair with no row as 0.")
 @click.option("--encoding", metavar="NAME", help="Such as utf-8 or cp1252.")
 @click.option("--separator", metavar="NAME", help="A character, or comma, semicolon, tab, pipe, spaces or aligned.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
 @click.option("--skip", type=int, metavar="N", help="Rows above the header.")
 @click.option("--header", type=int, metavar="N", help="Rows of header; 0 for none.")
 @click.option("--keep-totals", is_flag=True, help="Treat rows of totals as data.")
+@click.option("--drop-totals", is_flag=True, help="Leave out rows named as totals, even if they do not add up.")
 @click.option("--keep-sentinels", is_flag=True, help="Treat codes such as -999 as numbers.")
+@click.option("--keep-short-lines", is_flag=True, help="Read lines with too few fields as lacking their last cells.")
+@click.option(
+    "--keep-lower-tables", is_flag=True, help="Read the rows under a second header as more of the first table."
+)
+@click.option("--drop-hidden", is_flag=True, help="Leave out a sheet's hidden rows and columns.")
+@click.option("--dashes", type=click.Choice(["zero", "gap"]), help="What a dash among numbers means.")
+@click.option("--no-answer", type=click.Choice(["gap", "number"]), help="What 9 or 99 beyond a scale means.")
+@click.option("--scale", multiple=True, metavar="LOW|...|HIGH", help="Read these answers as 1, 2, ... Repeatable.")
+@click.option("--keep-words", is_flag=True, help="Keep worded and numbered answers as text.")
+@_columns("numbers", "Read this text column as numbers, with gaps for the rest.")
 def fit(file: Path, as_json: bool, out: Path | None, project: Path | None, **choices: Any) -> None:
     """Fit a PCA to FILE and print a summary.
 

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 
 import pca_dash
 from pca_dash import cli
-from pca_dash.tables.dataset import Reading
+from pca_dash.tables.reading import Reading
 from tests.tables import factors, orchard
 
 

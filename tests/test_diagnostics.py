@@ -189,7 +189,6 @@ def tied():
     [
         (factors(80, 5) * [1, 1, 500, 1, 1], {"standardise": False}, "PC1 is almost only x2"),
         (wild(factors(80, 5)), {}, "One row, row 5"),
-        (np.exp(factors(200, 6)), {}, "strongly skewed"),
         (np.random.default_rng(0).normal(size=(200, 40)), {}, "shows only"),
         (tied(), {"standardise": False}, "nearly tied"),
     ],

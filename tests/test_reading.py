@@ -213,7 +213,7 @@ def test_names_stay_names(read):
 def test_ambiguous_mark_is_said_and_can_be_changed(read):
     text = "a;b\n1,234;5,678\n2,345;1,111\n9,876;3,210\n"
     assert read(text).values("a")[0] == 1.234
-    assert "could be read two ways" in read(text).notes[0]
+    assert [question.options for question in read(text).questions] == [{"decimal": "."}]
     assert read(text, decimal=".").values("a")[0] == 1234
     assert read("a;b\n1.234;0,5\n2.345;1,25\n987;3\n").values("a").tolist() == [1234, 2345, 987]
 
@@ -274,7 +274,7 @@ def test_choice_of_sheet_and_other_overrides(read):
         (b"", "empty"),
         ("\n \n", "no rows"),
         (bytes(range(256)) * 9, "binary"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + np.random.default_rng(0).bytes(999), "binary"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + np.random.default_rng(0).bytes(999), "a picture"),
         ("a\n1\n2\n3\n", "only one column"),
         ("a,b\n", "no rows of data"),
         ("a,b\n1,2\n3,5\n", "only 2 rows"),
@@ -284,7 +284,6 @@ def test_choice_of_sheet_and_other_overrides(read):
         (with_line(orchard(), 7, '"Tree,clay,1,2,3,4'), "quote mark on line 8"),
         (with_line(orchard(450), 400, '"Tree,clay,1,2,3,4'), "quote mark on line 401"),
         (gzip.compress(csv(orchard()).encode())[:-40], "damaged"),
-        (zipped("a,b", ["other.csv"]), "data/t.csv and other.csv"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "workbook is damaged"),
         (orchard().to_parquet()[:-30], "Parquet file is damaged"),
         (orchard().to_parquet(compression=None).replace(b"Tree", b"Tre\x80"), "Parquet file is damaged"),

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pca_dash
-from pca_dash.tables import dates
+from pca_dash.tables.parsing import dates
 from tests.tables import factors, orchard
 
 N = 60
@@ -85,7 +85,7 @@ def samples_in_columns(*annotations):
 
 def test_transposing_is_offered_and_works(read):
     table, text = samples_in_columns()
-    assert [note.changes for note in read(text).remarks] == [{"transpose": True}]
+    assert [question.options for question in read(text).questions] == [{"transpose": True}]
     analysis = pca_dash.fit(read(text, transpose=True), exclude="S5")
     assert_allclose(analysis.eigenvalues, pca_dash.fit(table.T[:5].to_numpy()).eigenvalues)
     assert analysis.variables == list(table.index)
@@ -116,8 +116,9 @@ def test_pivot_of_text(read):
     with pytest.raises(pca_dash.InputError, match='--pivot "who" "bill" "vote=Y"'):
         pca_dash.fit(read(text))
     dataset = read(text, pivot=("who", "bill", "vote=y"))
-    assert dataset.numbers.tolist() == [[1, 1, 0], [0, 1, 0], [1, 0, 1], [1, 1, 1]]
-    assert "Left out Di" in " ".join(dataset.notes)
+    assert dataset.numbers.tolist() == [[1, 1, 0], [0, 1, 0], [1, 0, 1], [1, 1, 1], [0, 0, 0]]
+    assert [question.options for question in dataset.questions] == [{"exclude": ("Di",)}]
+    assert pca_dash.fit(dataset, exclude="Di").questions == []
     with pytest.raises(pca_dash.InputError, match="Its values are Y and N"):
         read(text, pivot=("who", "bill", "vote"))
 
@@ -197,7 +198,7 @@ def test_data_is_not_taken_for_a_header(read, text, rows):
 
 def test_doubtful_headers_are_said(read):
     assert "second table" in read("name,a,b,c\n" + BODY + "name,x,y,z\n" + BODY).notes[0]
-    assert read(MEASURES.set_axis(range(5), axis=1).to_csv(index=False)).remarks[0].changes == {"header": 0}
+    assert read(MEASURES.set_axis(range(5), axis=1).to_csv(index=False)).questions[0].options == {"header": 0}
 
 
 def test_a_round_code_is_a_gap_only_if_repeated(read):

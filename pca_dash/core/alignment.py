@@ -4,7 +4,7 @@ import numpy as np
 
 from pca_dash.core.groups import correlation
 from pca_dash.core.model import Model
-from pca_dash.tables.draft import spread
+from pca_dash.tables.arrays import spread
 
 FIRST_COMPONENTS = 4
 SAMPLE_CELLS = 200_000

@@ -9,10 +9,14 @@ import pandas as pd
 from pca_dash.core import bootstrap, cautions, groups, how_many, meaning, new_rows, outliers
 from pca_dash.core.model import Model
 from pca_dash.core.options import Options
+from pca_dash.core.questions import questions_of
 from pca_dash.core.varimax import varimax
 from pca_dash.errors import InputError
 from pca_dash.memo import lazy
-from pca_dash.tables.dataset import Array, Dataset, Note, Rank, Role
+from pca_dash.tables.arrays import Array
+from pca_dash.tables.columns import Role
+from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.notes import Note, Question, Rank, most_pressing
 from pca_dash.tables.sources import Source, as_more_rows
 from pca_dash.wording import count
 
@@ -82,6 +86,15 @@ class Analysis:
     @property
     def notes(self) -> list[str]:
         return [*self.warnings, *(note.text for note in self.remarks)]
+
+    @lazy
+    def doubts(self) -> list[Question]:
+        return questions_of(self.model)
+
+    @property
+    def questions(self) -> list[Question]:
+        """Where another reading is plausible and would change the result: at most three, the weightiest first."""
+        return most_pressing(self.doubts)
 
     # How many components
 
@@ -277,5 +290,5 @@ class Analysis:
 
 
 def _index(dataset: Dataset, rows: Array) -> pd.Index:
-    whole = pd.RangeIndex(dataset.rows) if dataset.index is None else dataset.index
+    whole = pd.RangeIndex(dataset.rows) if dataset.frame is None else dataset.frame.index
     return whole if len(rows) == dataset.rows else whole[rows]

@@ -8,8 +8,7 @@ import numpy as np
 
 from pca_dash.core.decompose import decompose, reduce_rows
 from pca_dash.core.model import Model
-from pca_dash.tables.dataset import Array
-from pca_dash.tables.draft import constant_columns
+from pca_dash.tables.arrays import Array, constant_columns
 
 SEED = 0
 MOST_COMPONENTS = 10

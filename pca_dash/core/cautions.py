@@ -4,20 +4,17 @@ import numpy as np
 
 from pca_dash.core.model import Model
 from pca_dash.core.rows import Rows
-from pca_dash.tables.dataset import Array, Note, Rank
-from pca_dash.tables.draft import spread
+from pca_dash.tables.notes import Note, Rank
 from pca_dash.wording import shorten
 
 OWNS_COMPONENT = 0.9  # a variable's contribution
 LITTLE_VARIANCE = 0.3
-STRONG_SKEW = 2
 
 
 def cautions(model: Model, plotted: tuple[int, ...]) -> list[Note]:
     found = (
         _units(model, plotted),
         _one_row(model, plotted),
-        _skew(model),
         _little(model, plotted),
         _tie(model, plotted),
     )
@@ -74,27 +71,3 @@ def _tie(model: Model, plotted: tuple[int, ...]) -> Note | None:
         return None
     text = f"PC{first + 1} and PC{second + 1} are nearly tied, so their directions within the plane are arbitrary."
     return Note(text, Rank.WARNING, "See them rotated", {"page": "components", "varimax": True})
-
-
-def _skew(model: Model) -> Note | None:
-    if model.key.log:
-        return None
-    n, p = len(model.rows), len(model.variables)
-    sample = model.original(model.rows[spread(n, 1000)], spread(p, 200))
-    if n < 20:  # few samples of many counts are judged together
-        sample = sample.reshape(-1, 1) if p > 100 else sample[:, :0]
-    low, high = np.fmin.reduce(sample), np.fmax.reduce(sample)
-    values = sample[:, (low >= 0) & (high > low)]
-    if not values.size or not (skewed := (before := _skewness(values)) > STRONG_SKEW).any():
-        return None
-    after = _skewness(np.log(values + np.where(values > 0, values, np.inf).min(0) / 2))
-    if np.sum(skewed & (np.abs(after) < before / 2)) < sample.shape[1] / 3:
-        return None
-    text = "Many variables are strongly skewed, so a few large values steer the picture."
-    return Note(text, Rank.WARNING, "Take logs", {"log": True})
-
-
-def _skewness(values: Array) -> Array:
-    with np.errstate(all="ignore"):
-        standard = (values - np.nanmean(values, 0)) / np.nanstd(values, 0)
-        return np.asarray(np.nanmean(standard * standard * standard, axis=0))

@@ -9,8 +9,10 @@ from pca_dash.core.decompose import Reduced, reduce_rows
 from pca_dash.core.options import Missing, Options
 from pca_dash.errors import InputError
 from pca_dash.memo import lazy
-from pca_dash.tables.dataset import Array, Column, Dataset, Note, Rank
-from pca_dash.tables.draft import constant_columns, take_rows
+from pca_dash.tables.arrays import Array, constant_columns, take_rows
+from pca_dash.tables.columns import Column
+from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.notes import Note, Rank
 from pca_dash.wording import count, listing
 
 LEAST_ROWS = 3
@@ -56,6 +58,7 @@ class Complete:
     recipe: Recipe
     filled: Array | None  # which of its rows had a gap
     notes: tuple[Note, ...]
+    omitted: list[tuple[Array, str]]  # positions of rows, and why they were left out
 
     @lazy
     def reduced(self) -> Reduced:
@@ -84,7 +87,7 @@ def complete(dataset: Dataset, columns: list[Column], keep: Array, options: Opti
             work.take_logs()
         if method != "drop":
             work.fill(method)
-    return Complete(work.values, work.slots, work.rows, work.recipe, work.filled, tuple(work.notes))
+    return Complete(work.values, work.slots, work.rows, work.recipe, work.filled, tuple(work.notes), work.omitted)
 
 
 class _Work:
@@ -99,6 +102,7 @@ class _Work:
         self.recipe = Recipe()
         self.filled: Array | None = None
         self.notes: list[Note] = []
+        self.omitted: list[tuple[Array, str]] = []
 
     def names(self, which: Array) -> str:
         first = set(self.slots[which][:5].tolist())
@@ -112,7 +116,7 @@ class _Work:
 
     def leave_out(self, rows: Array, why: str) -> None:
         if rows.any():
-            self.notes.append(Note(f"Left out {count(int(rows.sum()), 'row')} {why}.", Rank.OMISSION))
+            self.omitted.append((self.rows[rows], why))
             self.keep_only(rows=~rows)
 
     def plan_gaps(self, asked: Missing) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_dash.core.model import Model
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 
 class Convention(NamedTuple):

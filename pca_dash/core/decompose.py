@@ -10,7 +10,7 @@ import numpy as np
 
 from pca_dash.errors import InputError
 from pca_dash.memo import lazy
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 EPSILON = float(np.finfo(float).eps)
 BLOCK_CELLS = 1 << 17  # a block stays in the processor's cache

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from pca_dash.core.options import Missing
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 AUTO_DROP_SHARE = 0.10
 MOST_RANK = 10
@@ -31,6 +31,8 @@ def plan(missing: Array, method: Missing) -> Plan:
         return Plan("drop", complete, np.ones(columns, bool), 0)
     most = 0.5 if method == "auto" else 1 - 1e-12
     kept_columns = missing.sum(0) <= most * rows
+    if method == "auto" and kept_columns.sum() < 2 <= complete.sum():
+        return plan(missing, "drop")
     per_row = (missing if kept_columns.all() else missing[:, kept_columns]).sum(1)
     kept_rows = per_row <= most * kept_columns.sum()
     return Plan("mean" if method == "mean" else "pca", kept_rows, kept_columns, int(per_row[kept_rows].sum()))

@@ -6,7 +6,7 @@ import numpy as np
 
 from pca_dash.core.levels import BLANK, levels
 from pca_dash.core.model import Model
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 EllipseKind = Literal["rows", "mean"]
 COVERAGE = 0.95

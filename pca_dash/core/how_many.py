@@ -6,7 +6,7 @@ import numpy as np
 
 from pca_dash.core import shuffling
 from pca_dash.core.model import Model
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 INSTANT_CELLS = 1e6
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pca_dash.tables.dataset import Array, Dataset, as_text
+from pca_dash.tables.arrays import Array, as_text
+from pca_dash.tables.dataset import Dataset
 
 BLANK = "(blank)"
 SORTED_UP_TO = 5000
@@ -24,7 +25,7 @@ def levels(dataset: Dataset, name: str) -> Levels:
 
 
 def _levels(dataset: Dataset, name: str) -> Levels:
-    if dataset.columns[name].slot >= 0:
+    if name not in dataset.texts:
         codes, values = pd.factorize(dataset.values(name), sort=True, use_na_sentinel=False)
         names = as_text(np.asarray(values)).to_pylist()
     else:

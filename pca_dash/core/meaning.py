@@ -7,8 +7,7 @@ import numpy as np
 from pca_dash.core.groups import eta_squared
 from pca_dash.core.levels import levels
 from pca_dash.core.model import Model
-from pca_dash.tables.dataset import Array
-from pca_dash.tables.draft import spread
+from pca_dash.tables.arrays import Array, spread
 from pca_dash.wording import listing, shorten
 
 NOTABLE = 0.6  # of the largest loading

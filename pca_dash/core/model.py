@@ -10,7 +10,9 @@ from pca_dash.core.decompose import Decomposition, decompose, project
 from pca_dash.core.options import Options
 from pca_dash.core.prepare import Prepared, prepare
 from pca_dash.memo import lazy
-from pca_dash.tables.dataset import Array, Dataset, Role, label_of
+from pca_dash.tables.arrays import Array
+from pca_dash.tables.columns import Role, label_of
+from pca_dash.tables.dataset import Dataset
 from pca_dash.wording import shorten
 
 T = TypeVar("T")

@@ -7,7 +7,10 @@ import numpy as np
 from pca_dash.core import outliers
 from pca_dash.core.model import Components, Model
 from pca_dash.errors import InputError
-from pca_dash.tables.dataset import Array, Dataset, Note, Rank, label_of
+from pca_dash.tables.arrays import Array
+from pca_dash.tables.columns import label_of
+from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.notes import Note, Rank
 from pca_dash.wording import count, listing
 
 

@@ -6,15 +6,9 @@ from typing import Literal, get_args
 
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
-from pca_dash.tables.dataset import Role
+from pca_dash.tables.columns import ROLE_OPTIONS, Role
 
 Missing = Literal["auto", "drop", "mean", "pca"]
-ROLE_OPTIONS = {
-    "variable": Role.VARIABLE,
-    "supplementary": Role.SUPPLEMENTARY,
-    "group": Role.GROUP,
-    "ignore": Role.IGNORED,
-}
 
 
 @dataclass(frozen=True)

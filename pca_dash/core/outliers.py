@@ -8,8 +8,7 @@ import numpy as np
 from pca_dash.core.decompose import blocks
 from pca_dash.core.model import Model
 from pca_dash.memo import lazy
-from pca_dash.tables.dataset import Array
-from pca_dash.tables.draft import spread
+from pca_dash.tables.arrays import Array, spread
 
 LEVELS = ("usual", "unusual", "extreme")
 ALPHA = 0.05

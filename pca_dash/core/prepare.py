@@ -12,11 +12,13 @@ from pca_dash.core.complete import LEAST_ROWS, Complete, Recipe, complete
 from pca_dash.core.options import Missing, Options
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError, LayoutError
-from pca_dash.tables.dataset import Array, Column, Dataset, Note, Rank, Role, label_of
-from pca_dash.tables.draft import take_rows
-from pca_dash.wording import count, listing
+from pca_dash.tables.arrays import Array, take_rows
+from pca_dash.tables.columns import Column, Reason, Role, by_reason, label_of, named
+from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.notes import MOST_NAMED, Note, Rank
+from pca_dash.wording import count, listing, shorten
 
-CHOSEN = "you chose this"
+NAMED_IN_TEXT = 3  # rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +50,15 @@ def prepare(dataset: Dataset, options: Options) -> Prepared:
 
 def columns_in_force(dataset: Dataset, options: Options) -> dict[str, Column]:
     columns = dict(dataset.columns)
-    if options.label is not None:
+    if options.label in columns:
         columns |= {name: c._replace(role=Role.IGNORED) for name, c in columns.items() if c.role is Role.LABEL}
     for name, role in options.roles().items():
+        if name in dataset.left_out and name not in columns and role is not Role.VARIABLE:
+            continue  # of the file as it was saved; transposing has already left it out
         column = dataset.column(name)
         if role in (Role.VARIABLE, Role.SUPPLEMENTARY) and column.slot < 0:
             raise InputError(f"The column {name!r} holds {column.kind}, not numbers. Make it a group or a label.")
-        columns[name] = column._replace(role=role, reason=CHOSEN)
+        columns[name] = column._replace(role=role, reason=Reason.CHOSEN)
     return columns
 
 
@@ -77,16 +81,18 @@ def _prepare(dataset: Dataset, options: Options) -> Prepared:
     for column in variables:
         place = usable.get(column.slot)
         if place is None or constant[place]:
-            reason = "too many gaps" if place is None else "constant"
+            reason = Reason.TOO_MANY_GAPS if place is None else Reason.CONSTANT
             columns[column.name] = column._replace(role=Role.IGNORED, reason=reason)
         else:
             names.append(column.name)
             picked.append(place)
     _check_enough(dataset, names, len(matrix.rows))
-    notes = [*_set_aside(columns), *matrix.notes]
+    label = label_of(columns)
+    omissions = [_omission(dataset, label, "Left out", rows, why) for rows, why in matrix.omitted]
+    notes = [*_set_aside(columns), *omissions, *matrix.notes]
     if excluded.any():
-        text = f"Excluded {count(int(excluded.sum()), 'row')} at your request."
-        notes.insert(0, Note(text, Rank.OMISSION, "Bring back", {"exclude": (), "exclude_rows": ""}))
+        note = _omission(dataset, label, "Excluded", np.flatnonzero(excluded), "at your request")
+        notes.insert(0, note._replace(fix="Bring back", changes={"exclude": (), "exclude_rows": ""}))
     return Prepared(columns, names, matrix, np.array(picked), excluded, tuple(notes))
 
 
@@ -111,12 +117,14 @@ def _check_enough(dataset: Dataset, variables: list[str], rows: int) -> None:
     if len(dataset.columns) == 1:
         raise InputError("The table has only one column, and PCA needs at least 2. Check the separator.")
     found = f"only one numeric variable ({variables[0]})" if variables else "no numeric variables"
-    for note in dataset.remarks:
-        if "pivot" in note.changes:
-            pivot = " ".join(f'"{name}"' for name in note.changes["pivot"])
+    for question in dataset.doubts:
+        if "pivot" in question.options:
+            pivot = " ".join(f'"{name}"' for name in question.options["pivot"])
             raise LayoutError(f"The table has {found}, and PCA needs 2. It looks long: pivot it (--pivot {pivot}).")
     others = [
-        f"{c.name} ({c.reason})" for c in dataset.columns.values() if c.name not in variables and c.role != "variable"
+        f"{c.name} ({c.reason})"
+        for c in dataset.columns.values()
+        if c.name not in variables and c.role is not Role.VARIABLE
     ]
     error = LayoutError if not any(column.slot >= 0 for column in dataset.columns.values()) else InputError
     why = f"Not variables: {listing(others, 4)}." if others else "Keep more variables that vary."
@@ -137,12 +145,20 @@ def _excluded(dataset: Dataset, options: Options, columns: dict[str, Column]) ->
     return excluded
 
 
+def _omission(dataset: Dataset, label: str | None, verb: str, rows: Array, why: str) -> Note:
+    names = dataset.row_names(label, rows[:MOST_NAMED])
+    some = listing([shorten(name, 30, names[:20]) for name in names[:NAMED_IN_TEXT]], total=len(rows))
+    return Note(f"{verb} {count(len(rows), 'row')} {why}: {some}.", Rank.OMISSION, rows=tuple(names))
+
+
 def _set_aside(columns: dict[str, Column]) -> list[Note]:
     """Account for the numeric columns that are not among the variables."""
-    by_reason: dict[str, list[str]] = {}
-    for column in columns.values():
-        if column.role is Role.VARIABLE or (column.reason == "empty" and column.name.startswith("Column ")):
-            continue
-        if column.slot >= 0:
-            by_reason.setdefault(column.reason, []).append(column.name)
-    return [Note(f"Not fitted: {listing(names)} ({reason}).", Rank.OMISSION) for reason, names in by_reason.items()]
+    unfitted = (
+        column
+        for column in columns.values()
+        if column.slot >= 0 and column.role is not Role.VARIABLE
+        if not (column.reason is Reason.EMPTY and column.name.startswith("Column "))
+    )
+    return [
+        Note(f"Not fitted: {named(names)} ({reason}).", Rank.OMISSION) for reason, names in by_reason(unfitted).items()
+    ]

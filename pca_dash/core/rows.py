@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_dash.errors import InputError
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 MOST_ROWS = 100_000_000
 MOST_RANGES = 12

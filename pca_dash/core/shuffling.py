@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pca_dash.tables.dataset import Array
-from pca_dash.tables.draft import constant_columns, spread
+from pca_dash.tables.arrays import Array, constant_columns, spread
 
 SEED = 0
 MOST_RUNS, LEAST_RUNS = 100, 3

@@ -7,10 +7,11 @@ import pyarrow as pa
 
 from pca_dash.core.model import Model
 from pca_dash.core.options import Options
+from pca_dash.tables.arrays import Array, Arrow, spread
 from pca_dash.tables.assemble import assemble
-from pca_dash.tables.dataset import Array, Arrow, Reading
-from pca_dash.tables.draft import Draft, spread
-from pca_dash.tables.layout import distinct_names
+from pca_dash.tables.draft import Draft
+from pca_dash.tables.infer.names import distinct_names
+from pca_dash.tables.reading import Reading
 
 SEED = 12
 MOST_ROWS, MOST_VARIABLES = 400, 100

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pca_dash.core.model import Model
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 
 def varimax(model: Model, kept: int) -> tuple[Array, Array]:

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_dash.exports.tables import Table
-from pca_dash.tables.dataset import Array, Arrow
-from pca_dash.tables.numbers import PLAIN, matches
+from pca_dash.tables.arrays import Array, Arrow, matches
+from pca_dash.tables.parsing.numbers import PLAIN
 
 FORMULA = r"^\s*[=+\-@＝＋－＠]|^[\t\r]"
 NEEDS_QUOTES = r'[",;\t\r\n]'  # with a semicolon or tab too, since Excel splits there in some countries

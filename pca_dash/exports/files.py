@@ -26,6 +26,7 @@ class Results:
     analysis: Analysis
     view: View = field(default_factory=View)
     new: NewRows | None = None
+    declined: tuple[str, ...] = ()  # the keys of the questions that were answered with No
 
     def names(self) -> list[str]:
         has = {"projected.csv": self.new is not None, "selected.csv": bool(self.view.selected)}
@@ -70,7 +71,9 @@ def _csv(title: str, make: Callable[[Analysis], Table]) -> Export:
 
 
 EXPORTS = {
-    "report.html": Export("Report", lambda results: [report(results.analysis, results.view, results.new)]),
+    "report.html": Export(
+        "Report", lambda results: [report(results.analysis, results.view, results.new, results.declined)]
+    ),
     "results.xlsx": Export("Excel workbook", _workbook),
     "scores.csv": _csv("Scores", tables.scores),
     "loadings.csv": _csv("Loadings", tables.loadings),

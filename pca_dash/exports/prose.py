@@ -8,7 +8,7 @@ from pca_dash.core import how_many
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.conventions import conventions
 from pca_dash.core.model import Model
-from pca_dash.tables.dataset import Array, Rank
+from pca_dash.tables.arrays import Array
 from pca_dash.wording import count, listing, shorten
 
 SCALINGS = {
@@ -30,7 +30,7 @@ def methods(analysis: Analysis, version: str) -> str:
         f"{count(len(model.rows), 'row')} (of {analysis.dataset.rows:,} read) "
         f"and {count(len(model.variables), 'variable')}.",
         f"Gaps were handled by the method “{options.missing}”." * has_gaps,
-        *(note.text for note in analysis.steps if note.rank != Rank.OFFER),
+        *(note.text for note in analysis.steps),
         f"Each variable was {SCALINGS[options.power]}; variances use n − 1.",
         f"{count(kept, 'component')}, holding {model.shares[:kept].sum():.1%} of the total variance, "
         f"{'was' if kept == 1 else 'were'} kept {chosen}.",

@@ -16,13 +16,14 @@ from pca_dash.figures.arrows import Biplot
 from pca_dash.figures.marks import Marks
 from pca_dash.figures.theme import Size
 from pca_dash.figures.view import View
+from pca_dash.tables.notes import most_pressing
 from pca_dash.wording import figure, shorten
 
 MOST_ROWS, MOST_COLUMNS, MOST_OUTLIERS = 30, 8, 10
 LARGE, SMALL = Size(640, 460), Size(400, 260)
 
 
-def report(analysis: Analysis, view: View, new: NewRows | None) -> bytes:
+def report(analysis: Analysis, view: View, new: NewRows | None, declined: tuple[str, ...] = ()) -> bytes:
     model, kept, found = analysis.model, analysis.components, analysis.distances
     axes, marks = view.axes(model), Marks(model, replace(view, layout="plane"))
     described = tuple(sorted({*axes, *range(min(kept, MOST_COLUMNS))}))
@@ -74,7 +75,8 @@ def report(analysis: Analysis, view: View, new: NewRows | None) -> bytes:
                 for row, name in zip(oddest, model.row_names(model.rows[oddest]), strict=True)
             ],
         ),
-        remarks=[note.text for note in (*analysis.remarks, *(new.notes if new else ()))],
+        questions=[question.text for question in most_pressing(analysis.doubts, declined)],
+        remarks=[*analysis.remarks, *(new.notes if new else ())],
         methods=prose.methods(analysis, VERSION),
         comparison=prose.comparison(model),
         figures=_figures(analysis, marks, new),

@@ -1,5 +1,6 @@
 """An analysis in brief: as data for programs, and as text for people."""
 
+import shlex
 import textwrap
 from typing import Any
 
@@ -8,7 +9,8 @@ import numpy as np
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.new_rows import NewRows
 from pca_dash.exports import prose
-from pca_dash.tables.dataset import Role
+from pca_dash.tables.columns import Role
+from pca_dash.tables.notes import Question
 from pca_dash.wording import count, figure, listing, shorten
 
 WIDTH = 88
@@ -27,6 +29,7 @@ def as_data(analysis: Analysis, new: NewRows | None = None) -> dict[str, Any]:
         "ignored": model.prepared.named(Role.IGNORED),
         "label": model.label,
         "notes": analysis.notes + [note.text for note in (new.notes if new else ())],
+        "questions": [{"text": question.text, "flags": flags_of(question)} for question in analysis.questions],
         "eigenvalues": model.eigenvalues.tolist(),
         "explained": model.shares.tolist(),
         "components": analysis.components,
@@ -45,13 +48,42 @@ def as_text(analysis: Analysis, new: NewRows | None = None) -> str:
         _new_rows(analysis, new) if new else "",
         section("Warnings", analysis.warnings),
         section("How it was read", [note.text for note in analysis.remarks]),
+        _questions(analysis),
     ]
     return "\n\n".join(filter(None, parts))
 
 
 def section(title: str, sentences: list[str]) -> str:
-    lines = [textwrap.fill(text, WIDTH, initial_indent="  ", subsequent_indent="    ") for text in sentences]
-    return "\n".join([title, *lines]) if lines else ""
+    return "\n".join([title, *map(_wrapped, sentences)]) if sentences else ""
+
+
+def flags_of(question: Question) -> list[str]:
+    """What to add to the command for a yes."""
+    flags = []
+    for option, value in question.options.items():
+        name = option.replace("_", "-")
+        if isinstance(value, bool):
+            flags.append(f"--{name}" if value else f"--no-{name}")
+        elif option == "pivot":
+            flags += ["--pivot", *value]
+        else:
+            flags += [
+                word for item in (value if isinstance(value, tuple) else [value]) for word in (f"--{name}", str(item))
+            ]
+    return flags
+
+
+def _questions(analysis: Analysis) -> str:
+    """The flags stay on one line, to be copied."""
+    asked = [
+        f"{_wrapped(question.text)}\n    For yes, add: {shlex.join(flags_of(question))}"
+        for question in analysis.questions
+    ]
+    return "\n".join(["Questions", *asked]) if asked else ""
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, WIDTH, initial_indent="  ", subsequent_indent="    ")
 
 
 def _variance(analysis: Analysis) -> str:

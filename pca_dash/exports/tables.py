@@ -10,8 +10,8 @@ from pca_dash.core.analysis import Analysis, component_names
 from pca_dash.core.decompose import blocks
 from pca_dash.core.new_rows import NewRows
 from pca_dash.core.outliers import LEVELS
-from pca_dash.tables.dataset import Array, Arrow
-from pca_dash.tables.layout import distinct_names
+from pca_dash.tables.arrays import Array, Arrow
+from pca_dash.tables.infer.names import distinct_names
 
 Block = tuple[list[Arrow], Array]  # the leading columns, each of text or whole numbers; and the numbers after them
 STATUSES = pa.array(["fitted", "fitted, gaps filled", "excluded", "left out"])

@@ -17,8 +17,7 @@ import xlsxwriter
 from pca_dash.exports import archives
 from pca_dash.exports.csv_files import joined, number_rows
 from pca_dash.exports.tables import Table
-from pca_dash.tables.dataset import Arrow
-from pca_dash.tables.numbers import matches
+from pca_dash.tables.arrays import Arrow, matches
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767  # Excel's, less the header
 MOST_CELLS = 45_000_000  # a sheet's XML must stay under 2 GB

@@ -1,5 +1,6 @@
 """The biplot: variables as arrows over the rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from pca_dash.figures.scatter import Cloud
 from pca_dash.figures.theme import Figure, Size, Trace
 from pca_dash.figures.viewport import Viewport, Window, widened
 from pca_dash.memo import lazy
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 from pca_dash.wording import shorten
 
 ROUND_FACTORS = np.array([1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9])
@@ -28,6 +29,7 @@ class Arrows:
     cos2: Array  # how well the plane represents each
     viewport: Viewport
     supplementary: int = 0  # how many of the first were not fitted
+    described: Callable[[str], str] = str
 
     @lazy
     def _labels(self) -> tuple[list[int], Array]:
@@ -52,7 +54,7 @@ class Arrows:
             "type": "scatter",
             "mode": "markers",
             **{"x": x, "y": y, "customdata": self.cos2},
-            "text": [theme.escape(shorten(name, 60)) for name in self.names],
+            "text": [theme.under_the_pointer(self.described(name)) for name in self.names],
             "marker": {
                 **{"symbol": "arrow", "size": 9, "angle": np.degrees(np.arctan2(x, y))},
                 **{"color": colours, "opacity": opacities, "line": {"width": 0}},
@@ -109,7 +111,9 @@ class Biplot:
         if zoom:
             viewport = Viewport.around(zoom, size, True, 0)
         cos2 = np.sum((loadings[shown] * spread / model.decomposition.deviation[shown, None]) ** 2, axis=1)
-        arrows = Arrows([model.variables[place] for place in shown], vectors * stretch, cos2, viewport)
+        arrows = Arrows(
+            [model.variables[place] for place in shown], vectors * stretch, cos2, viewport, 0, model.dataset.described
+        )
         return cls(marks, size, cloud, arrows, stretch)
 
     @property

@@ -9,7 +9,7 @@ from PIL import Image
 from pca_dash.figures import theme
 from pca_dash.figures.marks import STEPS, Categories, Scale
 from pca_dash.figures.viewport import Viewport
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 LONE_ROW_OPACITY, UNSELECTED_OPACITY = 0.5, 0.22
 BLOCK = 1 << 16  # rows; the steps of binning then stay in the processor's cache

@@ -11,7 +11,7 @@ from pca_dash.figures.marks import Marks
 from pca_dash.figures.scatter import Cloud
 from pca_dash.figures.theme import Figure, Size, Trace
 from pca_dash.figures.viewport import Viewport, Window, widened
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 T2_TITLE = "Far out within the components (T²)"
 Q_TITLE = "Far from the components (Q)"

@@ -6,7 +6,7 @@ import numpy as np
 
 from pca_dash.figures import theme
 from pca_dash.figures.viewport import Viewport
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 HEIGHT = theme.FONT_SIZE + 4
 GAP = 4

@@ -10,9 +10,9 @@ from pca_dash.core.model import Model
 from pca_dash.figures import theme
 from pca_dash.figures.view import View
 from pca_dash.memo import lazy
-from pca_dash.tables import dates
-from pca_dash.tables.dataset import Array, Role
-from pca_dash.tables.draft import spread
+from pca_dash.tables.arrays import Array, spread
+from pca_dash.tables.columns import Kind, Role
+from pca_dash.tables.parsing import dates
 from pca_dash.wording import figure, shorten
 
 CLEAR_COLOURS = 12  # more are used only when asked for, and only if that covers every category
@@ -70,7 +70,7 @@ def _categories(model: Model, column: str, most: int) -> Categories:
 
 def _scale(model: Model, column: str) -> Scale:
     dataset = model.dataset
-    is_date = dataset.columns[column].kind == "date"
+    is_date = dataset.columns[column].kind is Kind.DATE
     values = model.of_fitted(dates.to_days(dataset.texts[column]) if is_date else dataset.values(column))
     known = values[~np.isnan(values)]
     low, high = (float(known.min()), float(known.max())) if len(known) else (0, 0)
@@ -108,7 +108,7 @@ class Marks:
         if not name:
             return Categories("", np.zeros(rows, np.uint8), ["rows"], [rows])
         column = self.model.prepared.columns[name]
-        if column.kind == "text" or column.role is Role.GROUP:
+        if column.kind is Kind.TEXT or column.role is Role.GROUP:
             return _categories(self.model, name, len(theme.CATEGORIES))
         return _scale(self.model, name)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pca_dash.figures.viewport import within
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 REACH = 12  # pixels
 

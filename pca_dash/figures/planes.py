@@ -12,8 +12,7 @@ from pca_dash.figures.marks import CLEAR_ELLIPSES, Categories, Marks
 from pca_dash.figures.scatter import Cloud
 from pca_dash.figures.theme import Figure, Size, Trace
 from pca_dash.figures.viewport import Viewport, Window, widened
-from pca_dash.tables.dataset import Array
-from pca_dash.tables.draft import spread
+from pca_dash.tables.arrays import Array, spread
 
 ELLIPSE_ROOM = 1.25  # a small group's ellipse can be huge, and may widen the view only this much
 

@@ -10,8 +10,7 @@ from pca_dash.figures import density, labels, theme
 from pca_dash.figures.marks import Categories, Marks, Scale
 from pca_dash.figures.theme import Figure, Size, Trace
 from pca_dash.figures.viewport import Viewport, Window, within
-from pca_dash.tables.dataset import Array
-from pca_dash.tables.draft import spread
+from pca_dash.tables.arrays import Array, spread
 from pca_dash.wording import shorten
 
 MOST_POINTS = 2000

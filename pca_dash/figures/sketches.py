@@ -10,7 +10,7 @@ from pca_dash.figures.marks import Marks
 from pca_dash.figures.scatter import Cloud
 from pca_dash.figures.theme import Figure, Size, Trace
 from pca_dash.figures.viewport import Viewport
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 from pca_dash.wording import shorten
 
 

@@ -10,7 +10,7 @@ from pca_dash.figures import planes, scatter, theme
 from pca_dash.figures.marks import Marks
 from pca_dash.figures.theme import Figure, Size, Trace
 from pca_dash.figures.viewport import Viewport
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 MOST_3D_POINTS = 8000
 MOST_PAIRED = 4

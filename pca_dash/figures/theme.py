@@ -62,6 +62,10 @@ def escape(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
+def under_the_pointer(text: str) -> str:
+    return escape(text).replace("\n", "<br>")
+
+
 def translucent(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity:.2f})"

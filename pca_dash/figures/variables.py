@@ -10,9 +10,10 @@ from pca_dash.figures import labels, planes, theme
 from pca_dash.figures.arrows import Arrows, strongest
 from pca_dash.figures.theme import Figure, Size
 from pca_dash.figures.viewport import Viewport
-from pca_dash.tables import vocabulary
-from pca_dash.tables.dataset import Array, Role
-from pca_dash.tables.roles import LONG_RUN
+from pca_dash.tables.arrays import Array
+from pca_dash.tables.columns import Role
+from pca_dash.tables.infer import vocabulary
+from pca_dash.tables.infer.roles import LONG_RUN
 from pca_dash.wording import shorten
 
 Measure = Literal["loadings", "correlations", "contributions", "cos2"]
@@ -88,7 +89,7 @@ def one_component(model: Model, component: int, measure: Measure, size: Size, bo
         "orientation": "h",
         "x": values[shown],
         "y": np.arange(len(shown)),
-        "hovertext": [theme.escape(shorten(name, 60)) for name in names],
+        "hovertext": [theme.under_the_pointer(model.dataset.described(name)) for name in names],
         "hovertemplate": "<b>%{hovertext}</b><br>%{x:.3~f}<extra></extra>",
         "marker": {"color": [theme.ACCENT if value >= 0 else theme.BRICK_LIGHT for value in values[shown]]},
     }
@@ -112,7 +113,7 @@ def heat_map(model: Model, kept: int, measure: Measure, size: Size) -> Figure:
         "type": "heatmap",
         "z": values,
         "x": np.arange(1, values.shape[1] + 1),
-        "hovertext": [[theme.escape(shorten(name, 60))] * values.shape[1] for name in names],
+        "hovertext": [[theme.under_the_pointer(model.dataset.described(name))] * values.shape[1] for name in names],
         "hovertemplate": "<b>%{hovertext}</b><br>PC%{x}: %{z:.3~f}<extra></extra>",
         "colorscale": [[0, theme.BRICK], [0.5, theme.PAPER], [1, theme.ACCENT]]
         if signed
@@ -140,7 +141,12 @@ def circle_arrows(model: Model, axes: tuple[int, ...], most: int, added: tuple[s
     tips = np.pad(np.vstack([*map(against_scores, extra), correlations[shown]]), [(0, 0), (0, 2 - len(axes))])
     names = [*extra, *(model.variables[place] for place in shown)]
     return Arrows(
-        names, tips, np.sum(tips**2, axis=1), Viewport.around((-1.05, 1.05, -1.05, 1.05), size, True), len(extra)
+        names,
+        tips,
+        np.sum(tips**2, axis=1),
+        Viewport.around((-1.05, 1.05, -1.05, 1.05), size, True),
+        len(extra),
+        model.dataset.described,
     )
 
 

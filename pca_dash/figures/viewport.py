@@ -6,7 +6,7 @@ import numpy as np
 
 from pca_dash.figures import theme
 from pca_dash.figures.theme import Size
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 
 Window: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
 PADDING = 0.05

@@ -1,87 +1,20 @@
-"""A table as it was read, and the choices that govern reading."""
+"""A table as it was read."""
 
 import difflib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum, StrEnum
-from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
-import numpy.typing as npt
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pca_dash.errors import InputError
 from pca_dash.memo import Memo
-from pca_dash.wording import listing
-
-Array: TypeAlias = npt.NDArray[Any]
-Arrow: TypeAlias = Any  # a pyarrow Array or ChunkedArray
-Kind = Literal["number", "text", "date"]
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read a file. What is left as None is worked out from the file."""
-
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: Literal[".", ","] | None = None
-    skip: int | None = None
-    header: int | None = None
-    sheet: str | None = None
-    transpose: bool | None = None
-    pivot: tuple[str, ...] = ()
-    keep_totals: bool = False
-    keep_sentinels: bool = False
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "pivot", tuple(self.pivot or ()))
-        if len(self.pivot) not in (0, 3):
-            raise InputError("A pivot needs three columns: row, column and value.")
-        if min(self.skip or 0, self.header or 0) < 0:
-            raise InputError("The numbers of rows to skip and of header rows cannot be negative.")
-        if self.decimal not in (None, ".", ","):
-            raise InputError(f"The decimal mark is {self.decimal!r}, but must be '.' or ','.")
-
-    @property
-    def reshaping(self) -> "Reading":
-        """Only the choices that turn a table, which apply to any other table of its kind too."""
-        return Reading(transpose=self.transpose, pivot=self.pivot)
-
-
-class Role(StrEnum):
-    VARIABLE = "variable"
-    SUPPLEMENTARY = "supplementary"
-    GROUP = "group"
-    LABEL = "label"
-    IGNORED = "ignored"
-
-
-class Rank(IntEnum):
-    """Notes are shown in this order."""
-
-    WARNING = 0
-    OFFER = 1
-    OMISSION = 2
-    GUESS = 3
-
-
-class Note(NamedTuple):
-    text: str
-    rank: Rank
-    fix: str = ""  # the words on a button, and the options that it sets
-    changes: Mapping[str, Any] = {}
-
-
-class Column(NamedTuple):
-    name: str
-    kind: Kind
-    role: Role
-    reason: str
-    gaps: int
-    slot: int  # its column in Dataset.numbers, or -1
+from pca_dash.tables.arrays import Array, Arrow, as_text
+from pca_dash.tables.columns import Column, Kind, role_questions
+from pca_dash.tables.notes import Note, Question, most_pressing
+from pca_dash.tables.reading import Reading
+from pca_dash.wording import listing, shorten
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,7 +26,9 @@ class Dataset:
     remarks: tuple[Note, ...] = ()
     reading: Reading = field(default_factory=Reading)  # with every guess filled in
     left_out: tuple[str, ...] = ()  # columns that transposing did not make into rows
-    index: pd.Index | None = None  # of the DataFrame that it came from
+    doubts: tuple[Question, ...] = ()  # all questions about the reading, but for those of the columns' roles
+    descriptions: Mapping[str, str] = field(default_factory=dict)  # of columns, from an SPSS or Stata file
+    frame: pd.DataFrame | None = None  # that it came from
     memo: Memo = field(init=False)  # for what is worked out from it
 
     def __post_init__(self) -> None:
@@ -110,13 +45,18 @@ class Dataset:
     def notes(self) -> list[str]:
         return [note.text for note in self.remarks]
 
+    @property
+    def questions(self) -> list[Question]:
+        return most_pressing([*self.doubts, *role_questions(self.columns)])
+
     def column(self, name: str) -> Column:
-        if name in self.columns:
-            return self.columns[name]
-        names = list(self.columns)
-        near = difflib.get_close_matches(name, names[:2000], n=1)
-        hint = f"Did you mean {near[0]!r}?" if near else f"The columns are {listing(names, 8)}."
-        raise InputError(f"There is no column named {name!r}. {hint}")
+        if name not in self.columns:
+            raise no_such_column(name, list(self.columns))
+        return self.columns[name]
+
+    def described(self, name: str) -> str:
+        """A column's name, and then on a second line what the file says of it."""
+        return "\n".join([shorten(name, 60), *filter(None, [shorten(self.descriptions.get(name, ""), 120)])])
 
     def values(self, name: str) -> Array:
         return self.numbers[:, self.columns[name].slot]
@@ -135,22 +75,14 @@ class Dataset:
 
     def to_frame(self, rows: Array | None = None) -> pd.DataFrame:
         """The table as read, or some rows of it."""
-        numeric = [column for column in self.columns.values() if column.slot >= 0]
+        numeric = [column for column in self.columns.values() if column.kind is Kind.NUMBER]
         numbers = self.numbers if rows is None else self.numbers[rows]
         frame = pd.DataFrame(numbers[:, [c.slot for c in numeric]], columns=[c.name for c in numeric])
         texts = pd.DataFrame({name: self.text(name, rows).to_pandas() for name in self.texts})
         return pd.concat([frame, texts], axis=1)[list(self.columns)]
 
 
-def label_of(columns: Mapping[str, Column]) -> str | None:
-    return next((name for name, column in columns.items() if column.role is Role.LABEL), None)
-
-
-def as_text(values: Array) -> Arrow:
-    """Whole numbers are written out in full, since they are often codes."""
-    numbers = pa.array(values, from_pandas=True)
-    try:
-        numbers = numbers.cast(pa.int64())
-    except pa.ArrowInvalid:
-        numbers = numbers.cast(pa.float64())
-    return pc.fill_null(numbers.cast(pa.string()), "")
+def no_such_column(name: str, names: list[str]) -> InputError:
+    near = difflib.get_close_matches(name, names[:2000], n=1)
+    hint = f"Did you mean {near[0]!r}?" if near else f"The columns are {listing(names, 8)}."
+    return InputError(f"There is no column named {name!r}. {hint}")

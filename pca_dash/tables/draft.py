@@ -1,10 +1,21 @@
 """A table on its way to being a Dataset: typed columns that have no roles yet."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from pca_dash.tables.dataset import Array, Arrow, Note
+from pca_dash.tables.arrays import Array, Arrow, take_rows
+from pca_dash.tables.columns import Reason
+from pca_dash.tables.notes import Note, Question, Topic
+
+
+class Words(NamedTuple):
+    """The cells of a numeric column that held something else, and are gaps."""
+
+    rows: Array
+    typed: Arrow
 
 
 @dataclass
@@ -14,9 +25,14 @@ class Draft:
     slots: dict[str, int]  # where each numeric column is in `numbers`
     texts: dict[str, Arrow]
     notes: list[Note] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
     unnamed: frozenset[str] = frozenset()
-    # For numeric columns that held words: the cells as typed, and the rows of the words.
-    words: dict[str, tuple[Arrow, Array]] = field(default_factory=dict)
+    words: dict[str, Words] = field(default_factory=dict)
+    dashes: dict[str, Array] = field(default_factory=dict)  # the rows of each numeric column that held a dash
+    codes: dict[str, Arrow] = field(default_factory=dict)  # numeric columns as shown, should they prove to be codes
+    declared: dict[str, Reason] = field(default_factory=dict)  # what the file itself says of a column
+    descriptions: dict[str, str] = field(default_factory=dict)
+    annotations: dict[str, dict[str, str]] = field(default_factory=dict)  # what each such row says of each column
 
     @property
     def rows(self) -> int:
@@ -25,45 +41,27 @@ class Draft:
     def values(self, name: str) -> Array:
         return self.numbers[:, self.slots[name]]
 
+    def ask(self, topic: Topic, text: str, **options: object) -> None:
+        self.questions.append(Question(topic, text, options))
+
+    def set_numbers(self, found: dict[str, Array]) -> None:
+        """Make these columns numeric."""
+        if found:
+            columns = {name: self.values(name) for name in self.slots} | found
+            self.slots = {name: slot for slot, name in enumerate(name for name in self.names if name in columns)}
+            self.numbers = np.array([columns[name] for name in self.slots]).T
+            self.texts = {name: text for name, text in self.texts.items() if name not in found}
+
     def drop_rows(self, rows: Array) -> None:
         if not len(rows):
             return
         keep = np.ones(self.rows, bool)
         keep[rows] = False
-        last = self.rows - len(rows)
-        self.numbers = np.asfortranarray(self.numbers[:last]) if keep[:last].all() else take_rows(self.numbers, keep)
-        self.texts = {name: text.filter(keep) for name, text in self.texts.items()}
-        renumbered = np.cumsum(keep) - 1
-        self.words = {name: (text.filter(keep), renumbered[at[keep[at]]]) for name, (text, at) in self.words.items()}
-
-
-def take_rows(matrix: Array, keep: Array) -> Array:
-    """The rows of a mask, with each column still in one piece."""
-    return np.compress(keep, matrix.T, axis=1).T
-
-
-def spread(total: int, most: int) -> Array:
-    """Up to `most` rows from all over a table."""
-    if total <= most:
-        return np.arange(total)
-    return np.sort(np.random.default_rng(0).choice(total, most, replace=False, shuffle=False))
-
-
-def count_gaps(matrix: Array) -> Array:
-    """Gaps per column. A column's sum shows cheaply whether it has any."""
-    with np.errstate(all="ignore"):
-        suspects = ~np.isfinite(np.ones(len(matrix)) @ matrix)
-    gaps = np.zeros(matrix.shape[1], int)
-    if suspects.any():
-        gaps = np.count_nonzero(np.isnan(matrix), axis=0)
-    return gaps
-
-
-def constant_columns(matrix: Array) -> Array:
-    """Whether each column's least value is also its greatest. Most show that they vary within a few rows."""
-    constant = np.ones(matrix.shape[1], bool)
-    for part in (matrix[:8], matrix[:: max(1, len(matrix) // 256)], matrix):
-        if len(part) and constant.any():
-            part = part if constant.all() else part[:, constant]
-            constant[constant] = ~(np.fmin.reduce(part) < np.fmax.reduce(part))
-    return constant
+        self.numbers = take_rows(self.numbers, keep)
+        mask, renumbered = pa.array(keep), np.cumsum(keep) - 1
+        self.texts = {name: text.filter(mask) for name, text in self.texts.items()}
+        self.codes = {name: text.filter(mask) for name, text in self.codes.items()}
+        self.dashes = {name: renumbered[at[keep[at]]] for name, at in self.dashes.items()}
+        self.words = {
+            name: Words(renumbered[at[keep[at]]], typed.filter(keep[at])) for name, (at, typed) in self.words.items()
+        }

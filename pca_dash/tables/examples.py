@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pca_dash.tables.dataset import Dataset, Reading
-from pca_dash.tables.frames import from_frame
+from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.sources import from_frame
 
 
 class Example(NamedTuple):
@@ -72,4 +72,4 @@ def example_frame(name: str) -> pd.DataFrame:
 
 
 def load_example(name: str) -> Dataset:
-    return from_frame(example_frame(name), Reading(), name)
+    return from_frame(example_frame(name), name)

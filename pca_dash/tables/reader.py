@@ -1,5 +1,6 @@
 """File to Dataset, step by step."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -8,69 +9,71 @@ import numpy as np
 
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
-from pca_dash.tables import cells, not_measured, shorthand
 from pca_dash.tables.assemble import assemble
-from pca_dash.tables.dataset import Dataset, Note, Rank, Reading
-from pca_dash.tables.delimited import DelimitedText
+from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.draft import Draft
-from pca_dash.tables.formats import Format, unpacked
-from pca_dash.tables.frames import read_parquet
-from pca_dash.tables.grid import Grid
-from pca_dash.tables.layout import Row, find_layout
-from pca_dash.tables.reshape import Annotations, reshape
-from pca_dash.tables.workbook import Workbook
-from pca_dash.wording import count
+from pca_dash.tables.formats.archives import unpacked
+from pca_dash.tables.formats.delimited import DelimitedText
+from pca_dash.tables.formats.grid import Grid, Row
+from pca_dash.tables.formats.labelled import read_labelled
+from pca_dash.tables.formats.parquet import read_parquet
+from pca_dash.tables.formats.signatures import Format
+from pca_dash.tables.formats.workbook import Workbook
+from pca_dash.tables.from_grid import read_grid
+from pca_dash.tables.infer import gap_codes, merged_cells, scales, totals
+from pca_dash.tables.parsing import units
+from pca_dash.tables.reading import Reading
+from pca_dash.tables.reshape import reshape
+
+GRIDS: dict[Format, Callable[[Path, Reading, Settings], Grid]] = {Format.TEXT: DelimitedText, Format.WORKBOOK: Workbook}
 
 
 @np.errstate(all="ignore")  # judging a file takes differences and sums, which its numbers may overflow
 def read_file(path: Path, reading: Reading, settings: Settings, name: str | None = None) -> Dataset:
-    annotations: Annotations = {}
-    with unpacked(path, settings) as (table, kind, member):
-        if kind == "parquet":
-            draft = read_parquet(table, settings)
+    with unpacked(path, reading.member, settings) as table:
+        if table.format in GRIDS:
+            draft, reading = read_grid(GRIDS[table.format](table.path, reading, settings))
+        elif table.format is Format.PARQUET:
+            draft = read_parquet(table.path, settings)
         else:
-            draft, reading, annotations = _read_grid(_open(table, kind, reading, settings))
+            draft = read_labelled(table.path, table.format, settings)
     if not draft.rows:
         raise InputError("The table has a header but no rows of data. PCA needs at least 3 rows.")
-    if member:
-        draft.notes.append(Note(f"Read {member}, the one table in the archive.", Rank.GUESS))
-    if not reading.keep_totals:
-        not_measured.set_aside_totals(draft)
-    if kind != "parquet":
-        shorthand.fill_merged_groups(draft)
-    if not reading.keep_sentinels:
-        not_measured.blank_sentinels(draft)
-    return reshape(assemble(name or path.name, draft, reading), settings, annotations)
+    draft.notes += table.notes
+    draft.questions += table.questions
+    reading = _interpret(draft, replace(reading, member=table.member), typed_by_hand=table.format in GRIDS)
+    return reshape(assemble(name or path.name, draft, reading), settings, draft.annotations)
 
 
-def _open(table: Path, kind: Format, reading: Reading, settings: Settings) -> Grid:
-    return Workbook(table, reading, settings) if kind == "workbook" else DelimitedText(table, reading, settings)
-
-
-def _read_grid(grid: Grid) -> tuple[Draft, Reading, Annotations]:
-    layout = find_layout(grid.head, grid.reading)
-    spelling = cells.Spelling(grid.head, layout, grid.reading)
-    draft = cells.to_draft(grid.body(layout, spelling.plain_columns(), spelling.mark), layout, spelling)
-    shorthand.strip_units(draft, spelling.mark)
-    if len(grid.sheets) > 1:
-        text = f"Read the sheet “{grid.reading.sheet}”, of {count(len(grid.sheets), 'sheet')}."
-        draft.notes.append(Note(text, Rank.GUESS))
-    used = replace(grid.reading, decimal=spelling.mark, skip=layout.skip, header=layout.header_rows)
-    return draft, used, cells.annotation_texts(layout, draft.names)
+def _interpret(draft: Draft, reading: Reading, typed_by_hand: bool) -> Reading:
+    """Give the cells their meaning. The result has each guess filled in."""
+    units.read_text_as_numbers(draft, reading)
+    totals.set_aside(draft, reading)
+    if typed_by_hand:
+        merged_cells.fill(draft)
+    return replace(
+        reading,
+        scale=scales.read_answers(draft, reading),
+        dashes=gap_codes.read_dashes(draft, reading),
+        no_answer=gap_codes.blank_codes(draft, reading),
+    )
 
 
 class Preview(NamedTuple):
     """The top of a file as it was saved."""
 
-    kind: Format
-    rows: list[Row]
-    sheets: list[str]
+    format: Format
     reading: Reading
+    members: list[str]
+    sheets: list[str]
+    rows: list[Row]
+    blank_above: int = 0  # rows of a sheet above its first cell
 
 
 def preview(path: Path, reading: Reading, settings: Settings, rows: int) -> Preview:
-    with unpacked(path, settings) as (table, kind, _):
-        if kind == "parquet":
-            return Preview(kind, [], [], reading)
-        grid = _open(table, kind, reading, settings)
-        return Preview(kind, grid.as_saved(rows), grid.sheets, grid.reading)
+    with unpacked(path, reading.member, settings) as table:
+        reading = replace(reading, member=table.member)
+        if table.format not in GRIDS:
+            return Preview(table.format, reading, table.members, [], [])
+        grid = GRIDS[table.format](table.path, reading, settings)
+        return Preview(table.format, grid.reading, table.members, grid.sheets, grid.as_saved(rows), grid.blank_above)

@@ -10,9 +10,14 @@ import pandas as pd
 
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
-from pca_dash.tables.dataset import Array, Dataset, Reading
-from pca_dash.tables.frames import from_array, from_frame
-from pca_dash.tables.reshape import reshape
+from pca_dash.tables.arrays import Array
+from pca_dash.tables.assemble import assemble
+from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.formats.frames import array_draft, frame_draft
+from pca_dash.tables.infer.long_tables import as_long_table
+from pca_dash.tables.notes import Topic
+from pca_dash.tables.reading import Reading
+from pca_dash.tables.reshape import ask_about_shape, reshape
 
 Source: TypeAlias = Dataset | str | os.PathLike[str] | pd.DataFrame | Array | list[Any]
 
@@ -25,22 +30,37 @@ def as_dataset(source: Source, reading: Reading | None = None) -> Dataset:
         return read_file(Path(source), reading, Settings.from_environment())
     if reading != reading.reshaping:
         raise InputError("Of the options for reading, only transpose and pivot apply to a table already in memory.")
-    if not isinstance(source, Dataset):
-        source = from_frame(source, reading) if isinstance(source, pd.DataFrame) else from_array(source, reading)
-    if reading.transpose or reading.pivot:
-        return reshape(replace(source, reading=reading), Settings.from_environment())
-    return source
+    if isinstance(source, pd.DataFrame):
+        source = from_frame(source)
+    elif not isinstance(source, Dataset):
+        source = assemble("array", array_draft(source), Reading(), judge_numbers=False)
+    return source if reading == Reading() else reshaped(source, reading, Settings.from_environment())
+
+
+def reshaped(dataset: Dataset, reading: Reading, settings: Settings) -> Dataset:
+    """A table in memory is never turned unasked, and the question whether to is now answered."""
+    if reading.transpose is None and not reading.pivot:
+        return dataset
+    doubts = tuple(question for question in dataset.doubts if question.topic is not Topic.ORIENTATION)
+    return reshape(replace(dataset, reading=reading, doubts=doubts), settings)
+
+
+@np.errstate(all="ignore")  # judging a table takes differences and sums, which its numbers may overflow
+def from_frame(frame: pd.DataFrame, name: str = "table") -> Dataset:
+    # The matrix may be a view. While this copy lives, pandas copies before it lets the owner write there.
+    dataset = assemble(name, frame_draft(frame), Reading(), frame=frame.copy(deep=False))
+    return ask_about_shape(dataset, as_long_table(dataset))
 
 
 def as_more_rows(source: Source, fitted: Dataset, variables: list[str]) -> Dataset:
     """A file is turned as the fitted one was. An array holds the variables, or all the columns, in order."""
     if isinstance(source, str | os.PathLike):
-        return as_dataset(source, fitted.reading.reshaping)
+        return as_dataset(source, fitted.reading.for_more_rows)
     if isinstance(source, pd.Series):
         source = source.to_frame().T.infer_objects()
     if isinstance(source, Dataset | pd.DataFrame):
         return as_dataset(source)
-    matrix = from_array(np.atleast_2d(source), Reading()).numbers
+    matrix = array_draft(np.atleast_2d(source)).numbers
     for names in (variables, list(fitted.columns)):
         if matrix.shape[1] == len(names):
             return as_dataset(pd.DataFrame(matrix, columns=names))

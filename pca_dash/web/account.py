@@ -6,7 +6,7 @@ from dash.development.base_component import Component
 
 from pca_dash.figures import theme
 from pca_dash.figures.marks import Categories, Scale
-from pca_dash.tables.dataset import Rank
+from pca_dash.tables.notes import Rank
 from pca_dash.web import widgets as w
 from pca_dash.web.scene import Parts, Scene
 from pca_dash.wording import count, shorten
@@ -22,7 +22,9 @@ def parts(scene: Scene) -> Parts:
     analysis, selected = scene.analysis, scene.marks.selected
     remarks = analysis.remarks
     notes = [w.note(remark) for remark in remarks] or [html.P("Every row and numeric column was used as it stands.")]
-    doubts = [w.note(remark) for remark in remarks if remark.rank <= Rank.OFFER and not scene.state.panels.dismissed]
+    warnings = [
+        w.note(remark) for remark in remarks if remark.rank is Rank.WARNING and not scene.state.panels.dismissed
+    ]
     chosen: list[object] = []
     if selected is not None:
         chosen = [
@@ -34,7 +36,7 @@ def parts(scene: Scene) -> Parts:
         "account-line": {"children": [html.B(shorten(scene.dataset.name)), f" · {analysis.account}"]},
         "account-link": {"children": f"How it was read{f' ({len(remarks)})' * bool(remarks)}"},
         "account-notes": {"children": [*notes, w.button("Open the Data page", {"page": "data"}, "link")]},
-        "offers": {"children": [*doubts, w.button("Dismiss", {"dismissed": True}, "link")] if doubts else []},
+        "warnings": {"children": [*warnings, w.button("Dismiss", {"dismissed": True}, "link")] if warnings else []},
         "selection": {"children": chosen},
         "legend": {"children": _legend(scene)},
     }
@@ -81,5 +83,7 @@ def _scale(colouring: Scale) -> list[Component]:
 
 
 def unfitted_parts() -> Parts:
-    empty: Parts = {name: {"children": []} for name in ("account-notes", "offers", "selection", "legend", "suggestion")}
+    empty: Parts = {
+        name: {"children": []} for name in ("account-notes", "warnings", "selection", "legend", "suggestion")
+    }
     return empty | {"account-line": {"children": "Nothing is fitted"}, "account-link": {"children": "see below"}}

@@ -45,7 +45,7 @@ def menu() -> Component:
 
 
 def results(scene: Scene) -> Results:
-    return Results(scene.analysis, scene.state.view, scene.new_rows)
+    return Results(scene.analysis, scene.state.view, scene.new_rows, scene.state.panels.declined)
 
 
 def for_paper(scene: Scene, name: str) -> bytes:

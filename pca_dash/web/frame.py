@@ -3,7 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
-from pca_dash.web import account, exporting, sidebar
+from pca_dash.web import account, exporting, questions, sidebar
 from pca_dash.web import widgets as w
 from pca_dash.web.pages import PAGES
 
@@ -25,5 +25,7 @@ def layout(prefix: str) -> Component:
         id="top",
     )
     pages = [html.Div(page.layout(), id=f"{name}-page", className="page") for name, page in PAGES.items()]
-    main = html.Main([html.Div(id="problem", role="alert"), account.layout(), html.Div(id="offers"), *pages])
+    main = html.Main(
+        [html.Div(id="problem", role="alert"), account.layout(), questions.layout(), html.Div(id="warnings"), *pages]
+    )
     return html.Div([bar, sidebar.layout(), main], id="frame")

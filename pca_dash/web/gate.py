@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from pca_dash.tables.dataset import Dataset
-from pca_dash.tables.formats import is_packed
+from pca_dash.tables.formats.signatures import is_packed
 
 HEAVY_BYTES, HEAVY_PACKED_BYTES, HEAVY_CELLS = 5_000_000, 100_000, 2_000_000
 MOST_WAITING = 6

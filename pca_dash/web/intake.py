@@ -6,8 +6,8 @@ from typing import NamedTuple
 from pca_dash.core.model import Model
 from pca_dash.core.options import Options
 from pca_dash.errors import InputError, LayoutError, LimitError
-from pca_dash.tables.dataset import Reading
 from pca_dash.tables.reader import preview
+from pca_dash.tables.reading import Reading
 from pca_dash.web.library import Library
 from pca_dash.web.state import State
 from pca_dash.web.store import Upload

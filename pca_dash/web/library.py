@@ -5,16 +5,16 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from copy import copy
-from dataclasses import replace
 from typing import TypeVar
 
 from pca_dash.errors import InputError
 from pca_dash.memo import Memo
 from pca_dash.settings import MB, Settings
-from pca_dash.tables.dataset import Dataset, Reading
+from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.examples import EXAMPLES, load_example
 from pca_dash.tables.reader import Preview, preview, read_file
-from pca_dash.tables.reshape import reshape
+from pca_dash.tables.reading import Reading
+from pca_dash.tables.sources import reshaped
 from pca_dash.web.gate import Gate, is_small
 from pca_dash.web.parsed import ParsedTables
 from pca_dash.web.store import Store, Upload
@@ -41,9 +41,9 @@ class Library:
         if self.is_upload(source):
             return self.read(self.store.find(source), reading)
         plain = self.lent.get(source) or self._open.get((source,), lambda: load_example(source))
-        if not (reading.transpose or reading.pivot):
+        if reading == Reading():
             return plain
-        return self._open.get((source, reading), lambda: reshape(replace(plain, reading=reading), self.settings))
+        return self._open.get((source, reading), lambda: reshaped(plain, reading, self.settings))
 
     def read(self, upload: Upload, reading: Reading) -> Dataset:
         key = upload.key, reading
@@ -84,7 +84,9 @@ class Library:
 
     def preview(self, source: str, reading: Reading) -> Preview:
         upload = self.store.find(source)
-        reading = replace(reading, skip=None, header=None, transpose=None, pivot=())
+        reading = Reading(
+            member=reading.member, sheet=reading.sheet, encoding=reading.encoding, separator=reading.separator
+        )
         with nullcontext() if is_small(upload.path) else self.heavy.turn():
             key = upload.key, "preview", reading
             return self._open.get(key, lambda: preview(upload.path, reading, self.settings, PREVIEW_ROWS))

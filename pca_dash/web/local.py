@@ -16,7 +16,7 @@ from pca_dash.core.analysis import Analysis
 from pca_dash.core.options import Options
 from pca_dash.errors import InputError
 from pca_dash.settings import MB, Settings
-from pca_dash.tables.dataset import Reading
+from pca_dash.tables.reading import Reading
 from pca_dash.tables.sources import Source, as_dataset
 from pca_dash.web import intake
 from pca_dash.web.app import create_app

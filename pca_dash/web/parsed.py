@@ -15,7 +15,10 @@ import numpy as np
 import orjson
 import pyarrow as pa
 
-from pca_dash.tables.dataset import Column, Dataset, Note, Rank, Reading, Role
+from pca_dash.tables.columns import Column, Kind, Reason, Role
+from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.notes import Note, Question, Rank, Topic
+from pca_dash.tables.reading import Reading
 from pca_dash.web import disk
 from pca_dash.web.store import Store, Upload, digest
 
@@ -36,6 +39,8 @@ class ParsedTables:
             "columns": list(map(tuple, dataset.columns.values())),
             "remarks": list(map(tuple, dataset.remarks)),
             "reading": asdict(dataset.reading),
+            "doubts": list(map(tuple, dataset.doubts)),
+            "descriptions": dataset.descriptions,
             "left_out": dataset.left_out,
             "shape": dataset.numbers.shape,
         }
@@ -66,13 +71,24 @@ class ParsedTables:
         about, table = orjson.loads(described), pa.ipc.open_stream(texts).read_all()
         return Dataset(
             upload.name,
-            {name: Column(name, kind, Role(role), *rest) for name, kind, role, *rest in about["columns"]},
+            {
+                name: Column(name, Kind(kind), Role(role), Reason(why), *rest)
+                for name, kind, role, why, *rest in about["columns"]
+            },
             np.frombuffer(numbers).reshape(about["shape"], order="F"),
             {name: table[name].combine_chunks() for name in table.column_names},
-            tuple(Note(text, Rank(rank), *rest) for text, rank, *rest in about["remarks"]),
+            tuple(
+                Note(text, Rank(rank), fix, changes, tuple(rows)) for text, rank, fix, changes, rows in about["remarks"]
+            ),
             Reading(**about["reading"]),
             tuple(about["left_out"]),
+            tuple(Question(Topic(topic), text, _with_tuples(options)) for topic, text, options in about["doubts"]),
+            about["descriptions"],
         )
+
+
+def _with_tuples(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in options.items()}
 
 
 def _checked(folder: Path, name: str) -> bytes:

@@ -12,7 +12,7 @@ from flask import Blueprint, Response, redirect, request, send_file
 from werkzeug import Response as BaseResponse
 
 from pca_dash.errors import InputError, LayoutError, LimitError
-from pca_dash.web import exporting, intake, update
+from pca_dash.web import exporting, intake, migration, update
 from pca_dash.web.gate import BusyError
 from pca_dash.web.library import Library
 from pca_dash.web.messages import read_message
@@ -35,7 +35,9 @@ def routes(library: Library, prefix: str) -> Blueprint:
 
     def scene_of(message: Any) -> tuple[Scene, list[Event]]:
         address, events, browser = read_message(message, request.cookies.get(OWNER_COOKIE, ""))
-        return Scene(State.parse(address, library.store.load_text), browser, library), events
+        return Scene(
+            State.parse(migration.upgraded(address, library), library.store.load_text), browser, library
+        ), events
 
     def posted() -> Any:
         request.max_content_length = MESSAGE_BYTES

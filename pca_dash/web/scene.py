@@ -73,6 +73,7 @@ class Scene:
     state: State
     browser: Browser
     library: Library
+    dropped: tuple[str, ...] = ()  # in words, the user's choices that could not be kept on the way here
 
     @lazy
     def dataset(self) -> Dataset:
@@ -98,7 +99,7 @@ class Scene:
     def new_rows(self) -> new_rows.NewRows | None:
         if not (token := self.state.panels.new):
             return None
-        dataset = self.library.dataset(token, self.dataset.reading.reshaping)
+        dataset = self.library.dataset(token, self.dataset.reading.for_more_rows)
         return self.model.remember(("new rows", token), lambda: new_rows.place(self.model, dataset))
 
     @lazy

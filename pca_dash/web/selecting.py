@@ -7,7 +7,7 @@ from pca_dash.errors import InputError
 from pca_dash.figures import picking
 from pca_dash.figures.marks import Categories
 from pca_dash.figures.scatter import Cloud
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 from pca_dash.web.scene import Changes, Event, Handler, Scene
 
 

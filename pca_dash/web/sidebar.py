@@ -4,11 +4,10 @@ from dash import html
 from dash.development.base_component import Component
 
 from pca_dash.core import how_many
-from pca_dash.core.options import ROLE_OPTIONS
 from pca_dash.core.prepare import columns_in_force
 from pca_dash.errors import InputError
 from pca_dash.figures.marks import Categories
-from pca_dash.tables.dataset import Role
+from pca_dash.tables.columns import ROLE_OPTIONS, Column, Kind, Reason, Role
 from pca_dash.tables.examples import EXAMPLES
 from pca_dash.web import widgets as w
 from pca_dash.web.scene import Changes, Event, Handler, Later, Parts, Props, Scene
@@ -35,7 +34,7 @@ def layout() -> Component:
 
 
 def _source() -> list[Component]:
-    prompt = [html.Span(["Drop a table here or ", html.B("browse")]), html.Small("CSV, Excel, Parquet, or paste")]
+    prompt = [html.Span(["Drop a table here or ", html.B("browse")]), html.Small("CSV, Excel, SPSS and more, or paste")]
     return [
         html.Button(prompt, id="dropzone", **w.attributes(data_upload="table")),
         html.Div(id="table-status", className="status", role="status"),
@@ -113,13 +112,15 @@ def parts(scene: Scene) -> Parts:
     axes = view.axes(model, 3)
     choices = w.options_of({c + 1: f"PC{c + 1}" for c in sorted({*range(min(model.rank, MOST_AXES)), *axes})})
     others = [
-        name for name, c in columns.items() if c.role is not Role.VARIABLE and c.reason not in ("empty", "constant")
+        name
+        for name, c in columns.items()
+        if c.role is not Role.VARIABLE and c.reason not in (Reason.EMPTY, Reason.CONSTANT)
     ]
-    colours = [name for name in others if columns[name].kind != "text" or columns[name].role is not Role.LABEL]
+    colours = [name for name in others if columns[name].kind is not Kind.TEXT or columns[name].role is not Role.LABEL]
     colours.sort(key=lambda name: columns[name].role is not Role.GROUP)
     none = [{"value": "", "label": "None"}]
     colour, shape = marks.colour_column, marks.shapes.column if marks.shapes else ""
-    left_out = [name for name in scene.state.options.ignore if scene.dataset.columns[name].role is Role.VARIABLE]
+    left_out = [name for name in scene.state.options.ignore if _is_usual(scene, name)]
     usual = (name for name, column in scene.dataset.columns.items() if column.role is Role.VARIABLE)
     flat = view.layout == "plane" or scene.state.place.page != "explore"
     return {
@@ -154,12 +155,21 @@ def _suggestion(scene: Scene) -> Props:
     return {"children": f"{suggested or 'None'} stand{'s' * (suggested <= 1)} above shuffled data"}
 
 
+def _is_plainly(column: Column, role: Role) -> bool:
+    """Such a choice need not go into the link. One that confirms a guess must, to outlast it."""
+    return role is column.role is Role.VARIABLE and column.reason is Reason.MEASURED
+
+
+def _is_usual(scene: Scene, name: str) -> bool:
+    return name in scene.dataset.columns and scene.dataset.columns[name].role is Role.VARIABLE
+
+
 def with_roles(scene: Scene, names: list[str], role: Role | None) -> Changes:
     """The options that give these columns a role; or with None, the role that they were read with."""
     moved, options = set(names), scene.state.options
     changes: dict[str, object] = {"label": None if options.label in moved else options.label}
     for option, given in ROLE_OPTIONS.items():
-        added = [name for name in names if given is role and scene.dataset.column(name).role is not role]
+        added = [name for name in names if given is role and not _is_plainly(scene.dataset.column(name), role)]
         changes[option] = [*(name for name in getattr(options, option) if name not in moved), *added]
     if role is Role.LABEL:
         changes["label"] = names[0]
@@ -169,7 +179,7 @@ def with_roles(scene: Scene, names: list[str], role: Role | None) -> Changes:
 def _leave_out(scene: Scene, event: Event) -> Changes:
     wanted = scene.state.changed({"ignore": event.value or []}).options.ignore
     columns = columns_in_force(scene.dataset, scene.state.options)
-    others = [name for name in scene.state.options.ignore if scene.dataset.columns[name].role is not Role.VARIABLE]
+    others = [name for name in scene.state.options.ignore if not _is_usual(scene, name)]
     return {**with_roles(scene, [name for name in wanted if name in columns], None), "ignore": [*others, *wanted]}
 
 

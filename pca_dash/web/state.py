@@ -11,15 +11,20 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 from urllib.parse import parse_qsl, urlencode
 
-from pca_dash.core.options import ROLE_OPTIONS, Options
+from pca_dash.core.options import Options
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 from pca_dash.figures.variables import Measure
 from pca_dash.figures.view import View
-from pca_dash.tables.dataset import Reading
+from pca_dash.tables.reading import Reading
 
 PageName = Literal["explore", "components", "outliers", "data", "learn"]
 LONGEST_INLINE = 600  # characters; a longer list is saved on the server, and the address names it
+ADDRESS_NAMES = {
+    "skip": "above",
+    "transpose": "turned",
+}  # where the field's own name had another meaning in an earlier format
+OF_ONE_TABLE = "skip", "header", "transpose", "names", "samples", "pivot", "numbers"  # and of no other sheet or file
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,8 @@ class Place:
 class Panels:
     """What the pages show, apart from the pictures of the rows."""
 
-    dismissed: bool = False  # the banner of doubts about the reading
+    dismissed: bool = False  # the banner of warnings about the reading
+    declined: tuple[str, ...] = ()  # the keys of the questions that were answered with No
     listed: bool = False  # the selected rows
     component: int = 1
     measure: Measure = "loadings"
@@ -98,11 +104,12 @@ class State:
             )
             return replace(self, study=fresh).changed(changes)
         if state.reading != self.reading:
-            # The rows and columns may be other ones now.
-            stale = dict.fromkeys([*ROLE_OPTIONS, "label", "exclude", "exclude_rows", "components", "flip"])
-            if state.reading.sheet != self.reading.sheet:
-                stale |= dict.fromkeys(["skip", "header", "transpose", "pivot"])
-            return State(state.place, state.reading, state.options).changed({**stale, **changes})
+            stale = dict.fromkeys(["picked", "offset", "dismissed"])
+            if state.reading.member != self.reading.member:
+                stale |= dict.fromkeys([*OF_ONE_TABLE, "sheet", "encoding", "separator", "decimal"])
+            elif state.reading.sheet != self.reading.sheet:
+                stale |= dict.fromkeys(OF_ONE_TABLE)
+            return state.changed({**stale, **changes})
         for axis, other in ("xy", "yx"):
             if axis in changes and other not in changes and state.view.x == state.view.y:
                 state = state.changed({other: self.get(axis)})
@@ -118,7 +125,7 @@ class State:
             if name != "page" and (value := self.get(name)) != DEFAULT.get(name):
                 text = _text(value)
                 is_long = len(text) > LONGEST_INLINE and isinstance(value, tuple | Rows)
-                pairs.append((name, save(text) if is_long else text))
+                pairs.append((ADDRESS_NAMES.get(name, name), save(text) if is_long else text))
         path = "" if self.place.page == "explore" else self.place.page
         return f"{path}#{urlencode(pairs, safe=',@')}" if pairs else path
 
@@ -126,7 +133,8 @@ class State:
     def parse(cls, address: str, load: Callable[[str, str], str]) -> "State":
         """`load` gives a saved text, from the dataset's token and the text's name."""
         path, _, fragment = address.partition("#")
-        given = {name: text for name, text in parse_qsl(fragment, keep_blank_values=True) if name in _FIELDS}
+        texts = dict(parse_qsl(fragment, keep_blank_values=True))
+        given = {name: texts[key] for name in _FIELDS if (key := ADDRESS_NAMES.get(name, name)) in texts}
         for name, text in given.items():
             if text.startswith("@") and isinstance(DEFAULT.get(name), tuple | Rows):
                 given[name] = load(given.get("d", ""), text)

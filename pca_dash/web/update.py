@@ -10,7 +10,7 @@ import orjson
 from pca_dash.core.alignment import matching_flips
 from pca_dash.errors import InputError
 from pca_dash.figures import picking, theme
-from pca_dash.web import account, keeping, selecting, sidebar
+from pca_dash.web import account, choices, keeping, questions, selecting, sidebar
 from pca_dash.web.pages import PAGES
 from pca_dash.web.scene import Event, Graph, Later, Part, Parts, Scene, Unfinished, fingerprint
 from pca_dash.web.store import GoneError
@@ -20,6 +20,7 @@ from pca_dash.wording import figure
 def apply(scene: Scene, event: Event) -> Scene:
     handlers = {
         "delete": keeping.delete,
+        **questions.HANDLERS,
         **sidebar.HANDLERS,
         **selecting.HANDLERS,
         **PAGES[scene.state.place.page].handlers,
@@ -37,17 +38,9 @@ def apply(scene: Scene, event: Event) -> Scene:
             flip = matching_flips(scene.model, after.model, before.view.axes(scene.model, 3))
             if flip != after.state.options.flip:
                 after = replace(after, state=after.state.changed({"flip": flip}))
-    elif before.place.d == after.state.place.d and after.state.reading.transpose and not before.reading.transpose:
-        after = _still_left_out(after, (*before.options.ignore, *before.options.supplementary))
+    elif before.place.d == after.state.place.d and not same_table:
+        after = choices.carried_over(scene, after)
     return after
-
-
-def _still_left_out(transposed: Scene, columns: tuple[str, ...]) -> Scene:
-    """Columns that the user had taken out of the fit are rows now, and stay out."""
-    with suppress(InputError):
-        samples = transposed.dataset.row_names(transposed.model.label, np.arange(transposed.dataset.rows))
-        return replace(transposed, state=transposed.state.changed({"exclude": sorted({*columns} & {*samples})}))
-    return transposed
 
 
 def parts_of(scene: Scene) -> Parts:
@@ -59,7 +52,13 @@ def parts_of(scene: Scene) -> Parts:
         if page.name != "data" or isinstance(error, GoneError):
             raise
         shared = account.unfitted_parts()
-    return {**page.parts(scene), **shared, **sidebar.source_parts(scene), **keeping.parts(scene)}
+    return {
+        **page.parts(scene),
+        **shared,
+        **questions.parts(scene),
+        **sidebar.source_parts(scene),
+        **keeping.parts(scene),
+    }
 
 
 @dataclass
@@ -121,10 +120,13 @@ def respond(scene: Scene, events: list[Event]) -> dict[str, Any]:
             scene = replace(scene, state=scene.state.changed({"new": None}))
     for event in events:
         scene = apply(scene, event)
-    answer, state = Answer(scene), scene.state
     with _turn(scene):
+        scene = choices.still_possible(scene)
+        answer, state = Answer(scene), scene.state
         for name, part in parts_of(scene).items():
             answer.add(name, part)
+    if scene.dropped:
+        notice = f"As the table is now read, these choices no longer apply: {'; '.join(scene.dropped)}."
     return {
         "address": state.address(lambda text: scene.library.store.save_text(state.place.d, text)),
         "page": state.place.page,

@@ -9,7 +9,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from pca_dash.core.rows import Rows
-from pca_dash.tables.dataset import Note, Rank
+from pca_dash.tables.notes import Note, Rank
 from pca_dash.web.scene import Props, Scene
 from pca_dash.wording import shorten
 
@@ -108,9 +108,13 @@ def menu(label: Any, *content: Component, kind: str = "", **more: Any) -> Compon
     )
 
 
-def note(remark: Note) -> Component:
+def note(remark: Note, with_names: bool = False) -> Component:
+    """`with_names` adds a list, folded away, of all the rows that it leaves out."""
     fix: list[Any] = [" ", button(remark.fix, remark.changes, "link")] if remark.fix else []
-    return html.P([remark.text, *fix], className="note" + " warning" * (remark.rank <= Rank.OFFER))
+    said = html.P([remark.text, *fix], className="note warning" if remark.rank is Rank.WARNING else "note")
+    if not (with_names and remark.further_names):
+        return said
+    return html.Div([said, html.Details([html.Summary("Their names"), html.P(remark.further_names)], className="more")])
 
 
 def table(head: Sequence[Any], rows: Iterable[Any], kind: str = "") -> Component:

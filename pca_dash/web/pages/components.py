@@ -12,7 +12,7 @@ from pca_dash.core.varimax import varimax
 from pca_dash.exports.prose import comparison
 from pca_dash.figures import variables
 from pca_dash.figures.arrows import Arrows
-from pca_dash.tables.dataset import Role
+from pca_dash.tables.columns import Role
 from pca_dash.web import widgets as w
 from pca_dash.web.scene import Changes, Event, Graph, Later, Page, Parts, Props, Scene, Unfinished
 from pca_dash.wording import figure, shorten

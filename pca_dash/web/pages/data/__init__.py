@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from pca_dash.core.prepare import gap_plans
 from pca_dash.errors import InputError
-from pca_dash.tables.dataset import Dataset, Rank
+from pca_dash.tables.dataset import Dataset
 from pca_dash.web import widgets as w
 from pca_dash.web.pages.data import column_list, previews, reading
 from pca_dash.web.scene import Page, Parts, Scene
@@ -31,9 +31,8 @@ def parts(scene: Scene) -> Parts:
     except InputError as error:
         remarks = sorted(dataset.remarks, key=lambda note: note.rank) if dataset else []
         problem = [html.P(error.for_page, className="failure")]
-    problem += [w.note(remark) for remark in remarks if remark.rank == Rank.OFFER]
     saved = previews.of_file(scene)
-    said = [w.note(remark) for remark in remarks if remark.rank != Rank.OFFER]
+    said = [w.note(remark, with_names=True) for remark in remarks]
     said = said or [html.P("Nothing was guessed, left out or filled.")]
     return {
         "unfitted": {"children": problem},
@@ -73,4 +72,4 @@ def _gap_costs(scene: Scene) -> list[Component]:
     )
 
 
-PAGE = Page("data", "Data", layout, parts, column_list.HANDLERS)
+PAGE = Page("data", "Data", layout, parts, column_list.HANDLERS | reading.HANDLERS)

@@ -10,8 +10,9 @@ from pca_dash.core.prepare import columns_in_force
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 from pca_dash.figures import theme
-from pca_dash.tables.dataset import Column, Dataset, Role
-from pca_dash.tables.draft import spread
+from pca_dash.tables.arrays import spread
+from pca_dash.tables.columns import Column, Role
+from pca_dash.tables.dataset import Dataset
 from pca_dash.web import widgets as w
 from pca_dash.web.scene import Changes, Event, Handler, Parts, Scene
 from pca_dash.web.sidebar import with_roles
@@ -85,13 +86,13 @@ def _row(dataset: Dataset, column: Column, place: int, picked: bool) -> Componen
         place,
         "plain tick",
         role="checkbox",
-        title=column.name,
+        title="\n".join(filter(None, [column.name, dataset.descriptions.get(column.name)])),
         **w.attributes(aria_checked=str(picked).lower()),
     )
     cells = [
         html.Td(tick),
         html.Td(column.role.value, className=f"role {column.role}"),
-        html.Td(column.reason, className="why"),
+        html.Td(column.reason.value, className="why"),
         html.Td(f"{column.gaps:,}" if column.gaps else ""),
         _values(dataset, column),
     ]
@@ -100,7 +101,7 @@ def _row(dataset: Dataset, column: Column, place: int, picked: bool) -> Componen
 
 def _values(dataset: Dataset, column: Column) -> Component:
     rows = spread(dataset.rows, 5000)
-    if column.slot < 0:
+    if column.name in dataset.texts:
         examples = [
             shorten(text, 14) for text in dict.fromkeys(dataset.text(column.name, rows[:200]).to_pylist()) if text
         ]

@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 
 from pca_dash.errors import InputError
 from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.formats.signatures import Format
 from pca_dash.tables.reader import Preview
 from pca_dash.web import widgets as w
 from pca_dash.web.scene import Parts, Scene
@@ -35,12 +36,13 @@ def parts(scene: Scene, dataset: Dataset | None, saved: Preview | None) -> Parts
 
 
 def _as_saved(saved: Preview) -> Component:
-    if saved.kind == "text":
+    if saved.format is Format.TEXT:
         lines = (f"{number:>2}  " + line.replace("\t", "⇥") for number, (line,) in enumerate(saved.rows, 1))
         return html.Pre("\n".join(lines))
     width = min(max(map(len, saved.rows), default=0), COLUMNS)
     rows = [
-        [number, *(shorten(cell, 24) for cell in row[:width])] for number, row in enumerate(saved.rows[: ROWS + 2], 1)
+        [number, *(shorten(cell, 24) for cell in row[:width])]
+        for number, row in enumerate(saved.rows[: ROWS + 2], saved.blank_above + 1)
     ]
     return w.table(["Row", *range(1, width + 1)], rows)
 

@@ -1,16 +1,19 @@
 """The controls for how the file is read. Each shows the guess until the user changes it."""
 
 from dataclasses import fields, replace
+from typing import Any
 
 from dash import dcc, html
 from dash.development.base_component import Component
 
 from pca_dash.core.levels import levels
 from pca_dash.errors import InputError
-from pca_dash.tables.dataset import Dataset, Reading
+from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.formats.signatures import Format
 from pca_dash.tables.reader import Preview
+from pca_dash.tables.reading import Reading
 from pca_dash.web import widgets as w
-from pca_dash.web.scene import Parts, Scene
+from pca_dash.web.scene import Changes, Event, Handler, Parts, Scene
 
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -34,6 +37,26 @@ SEPARATORS = {
     "aligned": "Wide gaps",
 }
 PIVOT = {"pivot_row": "A row for each", "pivot_column": "A column for each", "pivot_value": "Filled with"}
+MEANINGS = {
+    "dashes": ("A dash among numbers is", {"zero": "Zero", "gap": "A gap"}),
+    "no_answer": ("9 or 99 beyond a scale is", {"gap": "No answer", "number": "A number"}),
+}
+SWITCHES = {
+    "keep_totals": "Keep rows of totals",
+    "drop_totals": "Leave out rows named as totals",
+    "keep_sentinels": "Keep codes such as -999",
+    "keep_short_lines": "Keep lines with too few fields",
+    "keep_lower_tables": "Read lower tables as more rows",
+    "drop_hidden": "Leave out hidden rows and columns",
+    "keep_words": "Keep answers as words",
+    "absent_as_zero": "Read absent pairs as 0",
+}
+BETWEEN_ITEMS = "||"
+LISTS = {
+    "samples": "Columns that are samples, as in LFQ *",
+    "scale": f"Answers from the lowest up; {BETWEEN_ITEMS} parts two scales",
+    "numbers": "Text columns to read as numbers",
+}
 
 
 def layout() -> Component:
@@ -48,8 +71,17 @@ def layout() -> Component:
         html.Div(id="pivot-buttons", className="buttons"),
         kind="button",
     )
+    more = w.menu(
+        "More",
+        *(w.choice(name, label, options) for name, (label, options) in MEANINGS.items()),
+        *(html.Div(w.switch(name, label), id=f"{name}-field") for name, label in SWITCHES.items()),
+        *(w.field(label, dcc.Input(id=name, type="text", debounce=True)) for name, label in LISTS.items()),
+        kind="button",
+        id="more-reading",
+    )
     return html.Div(
         [
+            w.choice("member", "File", {}),
             w.choice("sheet", "Sheet", {}),
             w.choice("encoding", "Encoding", ENCODINGS),
             w.choice("separator", "Separator", SEPARATORS),
@@ -58,6 +90,7 @@ def layout() -> Component:
             number("header", "Header rows"),
             w.switch("transpose", "Transpose"),
             pivot,
+            more,
             w.button("Guess again", dict.fromkeys(option.name for option in fields(Reading)), "link", id="guess-again"),
         ],
         className="card controls",
@@ -66,23 +99,45 @@ def layout() -> Component:
 
 def parts(scene: Scene, dataset: Dataset | None, saved: Preview | None) -> Parts:
     asked = scene.state.reading
-    used = (
-        dataset.reading if dataset else replace(saved.reading, skip=asked.skip, header=asked.header) if saved else asked
-    )
-    kind = saved.kind if saved else "text" if scene.library.is_upload(scene.state.place.d) else None
-    sheets = saved.sheets if saved else []
+    used = dataset.reading if dataset else replace(asked, **_guessed(saved.reading)) if saved else asked
+    kind = saved.format if saved else Format.TEXT if scene.library.is_upload(scene.state.place.d) else None
+    members, sheets = (saved.members, saved.sheets) if saved else ([], [])
     in_use = {
+        "member": len(members) > 1,
         "sheet": len(sheets) > 1,
-        **dict.fromkeys(["encoding", "separator"], kind == "text"),
-        **dict.fromkeys(["decimal", "skip", "header"], kind in ("text", "workbook")),
+        **dict.fromkeys(["encoding", "separator"], kind is Format.TEXT),
+        **dict.fromkeys(["decimal", "skip", "header"], kind in (Format.TEXT, Format.WORKBOOK)),
     }
     return {
         **{name: {"value": getattr(used, name)} for name in in_use},
+        "member": {"options": w.options_of({name: name for name in members}), "value": used.member},
+        "encoding": {"options": w.options_of({used.encoding: used.encoding or ""} | ENCODINGS), "value": used.encoding},
         "sheet": {"options": w.options_of({name: name for name in sheets}), "value": used.sheet},
         **{f"{name}-field": {"hidden": not shown} for name, shown in in_use.items()},
         "transpose": w.switched(used.transpose),
         "guess-again": {"hidden": asked == Reading()},
         **_pivot(scene, dataset),
+        **_more(dataset, used),
+    }
+
+
+def _guessed(reading: Reading) -> dict[str, Any]:
+    return {name: getattr(reading, name) for name in ("member", "sheet", "encoding", "separator")}
+
+
+def _more(dataset: Dataset | None, used: Reading) -> Parts:
+    """Only the choices that make a difference to this table."""
+    offered = [*(q.options for q in dataset.doubts), *(note.changes for note in dataset.remarks)] if dataset else []
+    names = [*MEANINGS, *SWITCHES, *LISTS]
+    shown = {name for name in names if getattr(used, name) or any(name in options for options in offered)}
+    if dataset and used.transpose:
+        shown.add("samples")
+    return {
+        **{name: {"value": getattr(used, name)} for name in MEANINGS},
+        **{name: w.switched(getattr(used, name)) for name in SWITCHES},
+        **{name: {"value": f" {BETWEEN_ITEMS} ".join(getattr(used, name))} for name in LISTS},
+        **{f"{name}-field": {"hidden": name not in shown} for name in names},
+        "more-reading": {"hidden": not shown},
     }
 
 
@@ -97,7 +152,7 @@ def _pivot(scene: Scene, dataset: Dataset | None) -> Parts:
         )
     except InputError:
         return {"pivot-buttons": {"children": []}}
-    offered = applied or next((note.changes["pivot"] for note in long.remarks if "pivot" in note.changes), ("", "", ""))
+    offered = applied or next((q.options["pivot"] for q in long.doubts if "pivot" in q.options), ("", "", ""))
     value, _, text = (offered[2], "", "") if offered[2] in long.columns else offered[2].partition("=")
     chosen = [scene.state.get(name) or usual for name, usual in zip(PIVOT, (*offered[:2], value), strict=True)]
     is_text = chosen[2] in long.columns and long.columns[chosen[2]].slot < 0
@@ -119,3 +174,10 @@ def _pivot(scene: Scene, dataset: Dataset | None) -> Parts:
         "pivot_text-field": {"hidden": not is_text},
         "pivot-buttons": {"children": buttons},
     }
+
+
+def _typed_list(_: Scene, event: Event) -> Changes:
+    return {event.target: [item.strip() for item in str(event.value or "").split(BETWEEN_ITEMS) if item.strip()]}
+
+
+HANDLERS: dict[str, Handler] = dict.fromkeys(LISTS, _typed_list)

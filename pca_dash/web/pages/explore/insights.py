@@ -6,7 +6,7 @@ from dash.development.base_component import Component
 
 from pca_dash.core import meaning
 from pca_dash.core.cautions import cautions
-from pca_dash.tables.dataset import Array
+from pca_dash.tables.arrays import Array
 from pca_dash.web import widgets as w
 from pca_dash.web.scene import Later, Parts, Props, Scene
 from pca_dash.wording import count, figure, shorten

@@ -6,8 +6,7 @@ from pca_dash.core import how_many, teaching
 from pca_dash.errors import InputError
 from pca_dash.figures import sketches, theme, variance
 from pca_dash.figures.theme import Figure
-from pca_dash.tables.dataset import Array
-from pca_dash.tables.draft import spread
+from pca_dash.tables.arrays import Array, spread
 from pca_dash.web.pages.learn.lesson import Desk, Lesson, Screen, Unsuitable, dial, shipped
 from pca_dash.web.scene import Changes, Event
 from pca_dash.wording import figure

@@ -7,7 +7,7 @@ import numpy as np
 from pca_dash.core import teaching
 from pca_dash.figures import sketches, spaces, theme
 from pca_dash.figures.arrows import Arrows
-from pca_dash.tables.draft import spread
+from pca_dash.tables.arrays import spread
 from pca_dash.web.pages.learn.lesson import Desk, Lesson, Screen, dial, shipped
 from pca_dash.wording import figure
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_dash.tables import vocabulary
-from pca_dash.tables.dataset import Array, Arrow, as_text
+from pca_dash.tables.arrays import Array, Arrow, as_text
+from pca_dash.tables.infer import vocabulary
 
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 TIME = r"\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)?"
@@ -54,8 +54,7 @@ def as_iso(stamps: Arrow) -> Arrow:
 
 def to_days(text: Arrow) -> Array:
     """Days since 1970. Day and month take the order that reads the most dates, or else keeps them in sequence."""
-    spellings = pa.chunked_array(text).combine_chunks() if isinstance(text, pa.ChunkedArray) else text
-    spellings = spellings.dictionary_encode()
+    spellings = text.dictionary_encode()
     distinct = spellings.dictionary.to_pandas()
     year_first = distinct.str.match(r"\d{4}").any()
     with warnings.catch_warnings(action="ignore"):  # pandas warns whenever it has to infer a format

@@ -1,0 +1,1 @@
+"""Values to guesses and questions: layout, roles and orientation."""

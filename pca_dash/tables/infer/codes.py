@@ -1,0 +1,202 @@
+"""Whole numbers that measure nothing: identifiers, designs, calendars and codes of categories.
+
+The values decide, with the column's place in the table. A name can only tip the balance.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from pca_dash.tables.arrays import Array, known
+from pca_dash.tables.columns import Reason, Role
+from pca_dash.tables.draft import Draft
+from pca_dash.tables.infer import patterns, vocabulary, whole_numbers
+from pca_dash.tables.infer.verdicts import GROUP_LEVELS, Fitness, Verdict
+from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS, Whole
+from pca_dash.tables.parsing.numbers import EXACT_UP_TO
+
+CODE_LEVELS, FEW_LEVELS = 10, 4
+LEAST_ROWS = 8  # to tell an identifier by its values
+NEARLY_DISTINCT = 0.9
+EXPECTED_TIES = 7  # among measurements; a column with none then has distinct values by design
+DWARFS = 1000  # times the largest value of any other column
+LEAST_QUESTIONS, QUESTIONNAIRE = 6, 0.6  # the number of items, and their share of the variables
+COMPARED_GROUPS = 10
+PERHAPS_CODES = Verdict(Role.VARIABLE, Reason.PERHAPS_CODES)
+
+
+def judge(draft: Draft, rows: Array, whole: list[str], verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
+    """Verdicts for some of the `whole` columns, judged at `rows`. `verdicts` is what is known of the others."""
+    sample = draft.numbers[rows]
+    columns = whole_numbers.describe(draft, sample, whole, verdicts)
+    are_ranks = sum(column.is_distinct and column.is_dense for column in columns) > 2
+    groups = [name for name, verdict in verdicts.items() if verdict.role is Role.GROUP][:COMPARED_GROUPS]
+    has_months = "month" in map(str.lower, draft.names)
+    found = {}
+    for column in columns:
+        verdict = (
+            _declared(column, draft)
+            or _counter(column, are_ranks)
+            or _named(column, has_months)
+            or (None if are_ranks else _identifier(column, draft, sample))
+            or _layout(column)
+            or _labelled(column, draft, rows, groups)
+            or _category(column)
+        )
+        if verdict:
+            found[column.name] = verdict
+    return found | _beside_items(draft, sample, columns, verdicts | found)
+
+
+def _unfitted(column: Whole, reason: Reason) -> Verdict:
+    if not column.repeats:
+        return Verdict(Role.LABEL, reason, Fitness.CODE)
+    is_few = len(column.levels) <= GROUP_LEVELS or vocabulary.CALENDAR.match(column.said)
+    return Verdict(Role.GROUP if is_few else Role.IGNORED, reason)
+
+
+def _declared(column: Whole, draft: Draft) -> Verdict | None:
+    """Leading zeros mark a code where codes stand. Further on, 045 may be a bearing."""
+    if draft.declared.get(column.name) is not Reason.WRITTEN_AS_CODE:
+        return None
+    is_code = column.is_early or column.levels[-1] >= EXACT_UP_TO or vocabulary.IDENTIFIER.search(column.said)
+    return _unfitted(column, Reason.WRITTEN_AS_CODE) if is_code else None
+
+
+def _counter(column: Whole, are_ranks: bool) -> Verdict | None:
+    """In a table of ranks, one column may be in order and still be a variable."""
+    may_count = column.is_early or (len(column.sample) >= 10 and not are_ranks)
+    if may_count and not column.repeats and column.shows(patterns.counts_rows):
+        return Verdict(Role.LABEL, Reason.COUNTER, Fitness.COUNTER)
+    is_shuffled = column.is_distinct and len(column.sample) >= LEAST_ROWS and not are_ranks
+    if is_shuffled and len(values := known(column.values)) > NEARLY_DISTINCT * (np.ptp(values) + 1) >= 0.8 * len(
+        values
+    ):
+        return _unfitted(column, Reason.IDENTIFIER if vocabulary.IDENTIFIER.search(column.said) else Reason.CODES)
+    return None
+
+
+def _named(column: Whole, has_months: bool) -> Verdict | None:
+    """The name says so, and the values are such as it would have."""
+    said, (low, high) = column.said, column.levels[[0, -1]]
+    if vocabulary.CALENDAR.match(said) and (high <= 366 or 1000 <= low <= high <= 2100):
+        return _unfitted(column, Reason.NAMED_CATEGORY)
+    if has_months and vocabulary.CLOCK.match(said) and high <= 60:
+        return Verdict(Role.SUPPLEMENTARY, Reason.NAMED_CATEGORY)
+    if vocabulary.QUANTITY.search(said):
+        return None
+    if vocabulary.IDENTIFIER.search(said):
+        is_sure = column.is_distinct or column.repeats or column.is_early
+        return _unfitted(
+            column, Reason.CODES if not is_sure else Reason.NAMED_CATEGORY if column.repeats else Reason.IDENTIFIER
+        )
+    is_named = vocabulary.GROUP.search(said) or vocabulary.UNIT_OF_STUDY.match(said)
+    is_measured = (column.is_item and column.name[-1].isdigit()) or (
+        column.tails_off and len(column.levels) > CODE_LEVELS
+    )
+    if is_named and column.repeats and (column.is_dense or len(column.levels) <= CODE_LEVELS) and not is_measured:
+        return _unfitted(column, Reason.CODES if column.is_item or column.tails_off else Reason.NAMED_CATEGORY)
+    return None
+
+
+def _identifier(column: Whole, draft: Draft, sample: Array) -> Verdict | None:
+    values, levels = column.sample, column.levels
+    if len(levels) < max(NEARLY_DISTINCT * len(values), LEAST_ROWS if column.said else 3) or column.is_item:
+        return None
+    opens_the_table = column.is_first and (column.is_leading or column.name == draft.names[0])
+    if opens_the_table and column.is_distinct and not column.said and 2 * len(draft.unnamed) < len(draft.names):
+        return _unfitted(column, Reason.IDENTIFIER)  # row names, as R and pandas write them
+    others = np.delete(sample[:50], draft.slots[column.name], axis=1)
+    is_placed = opens_the_table or column.is_leading
+    never_ties = column.is_distinct and len(levels) ** 2 / 2 > EXPECTED_TIES * np.ptp(levels)
+    if never_ties:
+        return _unfitted(column, Reason.CODES)
+    clues = [
+        column.is_leading,
+        not column.is_related,
+        patterns.is_sorted(values) or len(f"{levels[0]:.0f}") == len(f"{levels[-1]:.0f}") > 3,
+        not column.said or bool(vocabulary.NAMES_ROWS.search(column.said)),
+        levels[0] > DWARFS * np.fmax.reduce(np.abs(others), axis=None, initial=1),
+    ]
+    if is_placed and sum(clues) >= 3:
+        return _unfitted(column, Reason.CODES)
+    return Verdict(Role.VARIABLE, Reason.PERHAPS_IDENTIFIER) if is_placed and (sum(clues) == 2 or clues[0]) else None
+
+
+def _layout(column: Whole) -> Verdict | None:
+    """A measurement of a whole plot or site is repeated in blocks too, but its levels are not 1, 2, 3."""
+    if len(column.levels) > 0.7 * len(column.values):
+        return None
+    is_counted = column.is_numbered or (column.is_dense and column.could_be_years)
+    is_few = len(column.levels) <= FEW_LEVELS + 1
+    if column.shows(partial(patterns.is_laid_out, is_likely=column.is_early and is_counted)):
+        has_equal_steps = len(column.levels) > 2 and np.ptp(np.diff(column.levels)) == 0
+        is_sure = is_counted or has_equal_steps or column.is_at_an_edge
+    elif column.is_item or column.tails_off:
+        return None
+    elif column.shows(patterns.comes_in_blocks):
+        is_sure = is_counted or column.is_leading or (is_few and column.is_at_an_edge)
+        if not (is_sure or column.is_first or is_few):
+            return None  # the table is only sorted by it
+    elif is_counted and len(column.sample) == len(known(column.values)) and patterns.is_balanced(column.counts):
+        is_sure = True
+    else:
+        return None
+    return _unfitted(column, Reason.DESIGN) if is_sure else PERHAPS_CODES
+
+
+def _labelled(column: Whole, draft: Draft, rows: Array, groups: list[str]) -> Verdict | None:
+    """The file gives its values names: as labels, or in a column of text that says the same."""
+    if column.is_item or not column.repeats:
+        return None
+    if draft.declared.get(column.name) is Reason.CODES:
+        return _unfitted(column, Reason.CODES)
+    for name in groups if column.is_numbered and len(rows) >= LEAST_ROWS else ():
+        text = draft.texts[name].take(rows).dictionary_encode()
+        pairs = np.unique(known(column.values[rows] * len(text.dictionary) + text.indices.to_numpy()))
+        if len(pairs) == len(column.levels) == len(text.dictionary):
+            return _unfitted(column, Reason.CODES)
+    return None
+
+
+def _category(column: Whole) -> Verdict | None:
+    """Nothing but the levels and the place is left to go by."""
+    if column.is_item or not column.repeats or column.tails_off:
+        return None
+    levels = len(column.levels)
+    is_few = levels <= min(CODE_LEVELS, max(len(column.sample) / 3, 2))
+    if column.could_be_years:
+        is_wave = is_few and (column.is_dense or column.is_at_an_edge)
+        return _unfitted(column, Reason.DESIGN) if is_wave else PERHAPS_CODES if column.is_leading else None
+    if vocabulary.QUANTITY.search(column.said) or vocabulary.position(column.name) is not None:
+        return None
+    if not column.is_numbered:
+        is_odd = (column.is_at_an_edge and levels <= FEW_LEVELS) or (column.is_leading and column.levels[0] <= 1)
+        return PERHAPS_CODES if is_odd else None
+    if column.is_like_a_rating:
+        return PERHAPS_CODES if column.is_early else None
+    dwindles = levels > 2 and np.all(2 * column.counts[1:] < column.counts[:-1])  # as a count from one does
+    is_one_or_two = levels == 2 and column.levels[0] == 1
+    if is_one_or_two or column.is_leading or (is_few and column.is_at_an_edge and not dwindles):
+        return _unfitted(column, Reason.CODES)
+    if levels == 2:
+        return Verdict(Role.VARIABLE, Reason.PERHAPS_FLAG)
+    return PERHAPS_CODES if is_few or column.is_first or not column.is_related else None
+
+
+def _beside_items(
+    draft: Draft, sample: Array, columns: list[Whole], verdicts: dict[str, Verdict]
+) -> dict[str, Verdict]:
+    """Beside many answers on a scale, the other numbers mostly describe who answered."""
+    answers = [c for c in columns if c.is_item and c.name not in verdicts and c.levels[-1] <= ITEM_LEVELS]
+    items = {column.name for column in answers}
+    fitted = [name for name in draft.slots if name not in verdicts or verdicts[name].role is Role.VARIABLE]
+    are_counts = sum(column.tails_off for column in answers) > len(answers) / 2
+    if len(items) < max(LEAST_QUESTIONS, QUESTIONNAIRE * len(fitted)) or are_counts:
+        return {}
+    others = [name for name in fitted if name not in items and name not in verdicts]
+    top = max(column.levels[-1] for column in answers)
+    if not any(np.any(sample[:, draft.slots[name]] > top) for name in others) and len(others) <= 1:
+        others = []
+    flags = [name for name in fitted if name in verdicts and verdicts[name].reason is Reason.PERHAPS_FLAG]
+    return dict.fromkeys(others, Verdict(Role.VARIABLE, Reason.BESIDE_ITEMS)) | dict.fromkeys(flags, PERHAPS_CODES)

@@ -1,0 +1,66 @@
+"""The choices that govern how a file is read."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from pca_dash.errors import InputError
+
+Mark = Literal[".", ","]
+ALLOWED = {"decimal": (".", ","), "dashes": ("zero", "gap"), "no_answer": ("gap", "number")}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What is left as None is worked out from the file."""
+
+    member: str | None = None  # of an archive
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: Mark | None = None
+    skip: int | None = None
+    header: int | None = None
+    sheet: str | None = None
+    transpose: bool | None = None
+    names: str | None = None  # the column that names the variables of a transposed table
+    samples: tuple[str, ...] = ()  # the columns that become its rows: names, or patterns with * for any text
+    pivot: tuple[str, ...] = ()
+    absent_as_zero: bool = False
+    keep_totals: bool = False
+    drop_totals: bool = False
+    keep_sentinels: bool = False
+    keep_short_lines: bool = False
+    keep_lower_tables: bool = False
+    keep_words: bool = False
+    drop_hidden: bool = False
+    dashes: Literal["zero", "gap"] | None = None
+    no_answer: Literal["gap", "number"] | None = None
+    scale: tuple[str, ...] = ()  # each one's answers from the lowest up, parted by |
+    numbers: tuple[str, ...] = ()  # columns to read as numbers, although they are mostly something else
+
+    def __post_init__(self) -> None:
+        for name in ("samples", "pivot", "scale", "numbers"):
+            given = getattr(self, name) or ()
+            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+        if len(self.pivot) not in (0, 3):
+            raise InputError("A pivot needs three columns: row, column and value.")
+        if min(self.skip or 0, self.header or 0) < 0:
+            raise InputError("The numbers of rows to skip and of header rows cannot be negative.")
+        for name, allowed in ALLOWED.items():
+            if getattr(self, name) not in (None, *allowed):
+                raise InputError(f"{name} is {getattr(self, name)!r}, but must be {allowed[0]!r} or {allowed[1]!r}.")
+
+    @property
+    def reshaping(self) -> "Reading":
+        """Only the choices that turn a table, which apply to one in memory too."""
+        return Reading(
+            transpose=self.transpose,
+            names=self.names,
+            samples=self.samples,
+            pivot=self.pivot,
+            absent_as_zero=self.absent_as_zero,
+        )
+
+    @property
+    def for_more_rows(self) -> "Reading":
+        """The choices that another file must share for its numbers to mean the same."""
+        return replace(self.reshaping, scale=self.scale, dashes=self.dashes, no_answer=self.no_answer)

@@ -1,0 +1,44 @@
+"""Links of format 1, as links of today's format. Two of their choices have since changed their meaning."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import parse_qsl, urlencode
+
+from pca_dash.errors import InputError
+from pca_dash.tables.columns import label_of
+from pca_dash.tables.infer.orientation import possible_samples
+from pca_dash.web.library import Library
+from pca_dash.web.state import ADDRESS_NAMES, State
+
+CHROMOSOME, POSITIONS = {"chr", "chrom", "chromosome"}, {"start", "end", "stop", "length", "pos", "position"}
+
+
+def upgraded(address: str, library: Library) -> str:
+    path, _, fragment = address.partition("#")
+    given = dict(parse_qsl(fragment, keep_blank_values=True))
+    if not (old := given.keys() & ADDRESS_NAMES.keys()):
+        return address
+    given = {ADDRESS_NAMES.get(name, name): text for name, text in given.items()}
+
+    def state() -> State:
+        return State.parse(f"#{urlencode(given)}", library.store.load_text)
+
+    with suppress(InputError):  # the page reports it when it opens the link
+        if "skip" in old:
+            given[ADDRESS_NAMES["skip"]] = str(_rows_above(state(), library))
+        if state().reading.transpose:
+            given["samples"] = json.dumps(_samples(state(), library))
+    return f"{path}#{urlencode(given)}"
+
+
+def _rows_above(state: State, library: Library) -> int:
+    """`skip` did not count the blank rows at the top of a sheet."""
+    return (state.reading.skip or 0) + library.preview(state.place.d, state.reading).blank_above
+
+
+def _samples(state: State, library: Library) -> list[str]:
+    """Transposing made a row of every numeric column but a gene's position, and rows are chosen by their place."""
+    saved = library.dataset(state.place.d, replace(state.reading, transpose=False))
+    left_out = POSITIONS if CHROMOSOME & {name.lower() for name in saved.columns} else set()
+    return [name for name in possible_samples(saved, label_of(saved.columns)) if name.lower() not in left_out]
