@@ -94,7 +94,7 @@ def bytes_of(cells: Arrow) -> tuple[Array, Array]:
     _, bounds, content = cells.buffers()
     return (
         np.frombuffer(bounds, np.int32)[cells.offset : cells.offset + len(cells) + 1],
-        np.frombuffer(content or b"\0", np.uint8),
+        np.frombuffer(content or b" ", np.uint8),
     )
 
 
@@ -107,4 +107,7 @@ def with_bytes(cells: Arrow, content: Array, valid: Array | None = None) -> Arro
 
 
 def swap_byte(content: Array, old: str, new: str) -> Array:
-    return np.asarray(content + (content == ord(old)).view(np.uint8) * np.uint8((ord(new) - ord(old)) % 256))
+    swapped = (content == ord(old)).view(np.uint8)
+    swapped *= np.uint8((ord(new) - ord(old)) % 256)
+    swapped += content
+    return np.asarray(swapped)

@@ -5,6 +5,7 @@ were. If that gives another plan, the table is parsed again. So a table reads th
 """
 
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -20,7 +21,7 @@ from pca_dash.tables.infer.census import Census
 from pca_dash.tables.infer.layout import Layout, find_layout
 from pca_dash.tables.infer.names import distinct_names
 from pca_dash.tables.notes import Note, Rank
-from pca_dash.tables.parsing import cells, decimal_mark
+from pca_dash.tables.parsing import cells, decimal_mark, plain_blocks
 from pca_dash.tables.parsing.cells import Body, Plan
 from pca_dash.tables.parsing.decimal_mark import PROOF, Evidence, Marks
 from pca_dash.tables.parsing.numbers import Cell
@@ -39,12 +40,16 @@ ALTERED = {
 def read_grid(grid: Grid) -> tuple[Draft, Reading]:
     """The reading has each guess filled in."""
     layout = find_layout(grid.head, grid.reading)
-    plan, proven = _first_plan(grid, layout)
+    head = _parse_head(grid, layout)
+    # A number that a workbook stores as such says nothing of how the others were typed.
+    evidence = Evidence.none(layout.width) if grid.stores_numbers else head.evidence
+    census = Census(head, np.arange(0))
+    plan = census.first_plan(decimal_mark.decide(evidence, census.numeric, grid.reading)[0], evidence.signs & PROOF > 0)
     for _ in range(MOST_PASSES):
-        body = _parse_whole(grid, layout, plan)
+        body = _parse_whole(grid, layout, head, plan)
         strays = stray_rows.find(body, layout, grid.line_of(layout.start), grid.reading)
         census = Census(body, strays.rows)
-        marks, questions = decimal_mark.decide(proven.joined(body.evidence), census.numeric, grid.reading)
+        marks, questions = decimal_mark.decide(evidence.joined(body.evidence), census.numeric, grid.reading)
         if (plan := census.revised(marks)) is body.plan:
             break
     draft = _draft(body, census, layout, grid.stores_numbers)
@@ -53,22 +58,17 @@ def read_grid(grid: Grid) -> tuple[Draft, Reading]:
     return draft, replace(grid.reading, decimal=marks.usual, skip=layout.skip, header=len(layout.headers))
 
 
-def _first_plan(grid: Grid, layout: Layout) -> tuple[Plan, Evidence]:
+def _parse_head(grid: Grid, layout: Layout) -> Body:
     rows = [padded(row, layout.width) for row in grid.head[layout.start : layout.end] if not is_blank(row)]
     rows = rows or [[""] * layout.width]
     every, none = np.arange(layout.width), np.arange(0)
     block = Block(pa.array(list(chain.from_iterable(rows)), pa.string()), np.full(len(rows), layout.width), none)
-    head = cells.parse_block(block, Plan(layout.width, every, none, none, every, Marks(grid.reading.decimal or ".")))
-    census = Census(head, none)
-    # A number that a workbook stores as such says nothing of how the others were typed.
-    evidence = Evidence.none(layout.width) if grid.stores_numbers else head.evidence
-    marks, _ = decimal_mark.decide(evidence, census.numeric, grid.reading)
-    proven = evidence.signs & PROOF
-    return census.first_plan(marks, proven > 0), Evidence.none(layout.width)._replace(signs=proven)
+    return cells.parse_block(block, Plan(layout.width, every, none, none, every, Marks(grid.reading.decimal or ".")))
 
 
-def _parse_whole(grid: Grid, layout: Layout, plan: Plan) -> Body:
-    parts = list(grid.map_blocks(layout.start, layout.width, lambda block: cells.parse_block(block, plan)))
+def _parse_whole(grid: Grid, layout: Layout, head: Body, plan: Plan) -> Body:
+    work = partial(cells.parse_block, plan=plan)
+    parts = list(grid.map_blocks(layout.start, layout.width, work, plain_blocks.shortcut(head, plan)))
     if not parts:
         raise InputError("The table has a header but no rows of data. PCA needs at least 3 rows.")
     return cells.joined(parts)
@@ -90,7 +90,7 @@ def _draft(body: Body, census: Census, layout: Layout, stores_numbers: bool) -> 
         annotations={row[0]: dict(zip(names, row, strict=True)) for row in layout.annotations},
     )
     draft.numbers = np.asfortranarray(draft.numbers)
-    draft.declared = {names[place]: Reason.WRITTEN_AS_CODE for place in census.cells_of(Cell.CODE)}
+    draft.declared = {names[place]: Reason.WRITTEN_AS_CODE for place in census.numeric[body.has_codes[census.numeric]]}
     draft.dashes = {names[place]: body.remarkable.rows[at] for place, at in census.cells_of(Cell.DASH).items()}
     for place, at in census.cells_of(Cell.WORD).items():
         draft.words[names[place]] = Words(body.remarkable.rows[at], census.words_at(at))

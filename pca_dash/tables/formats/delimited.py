@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import pyarrow as pa
 
@@ -14,8 +15,8 @@ from pca_dash.errors import LayoutError
 from pca_dash.memo import lazy
 from pca_dash.settings import Settings
 from pca_dash.tables.formats import dialect
-from pca_dash.tables.formats.grid import Block, Row, head_of
-from pca_dash.tables.formats.splitting import LONGEST_CELL, Split, split
+from pca_dash.tables.formats.grid import Block, Row, Shortcut, head_of
+from pca_dash.tables.formats.splitting import LONGEST_CELL, Split, split, split_typed
 from pca_dash.tables.formats.text import Text
 from pca_dash.tables.notes import Note
 from pca_dash.tables.reading import Reading
@@ -24,6 +25,17 @@ T = TypeVar("T")
 U = TypeVar("U")
 HEAD_BLOCK, BLOCK, BLOCK_PER_COLUMN = 1 << 15, 1 << 20, 100  # characters
 SHOWN_LENGTH = 400
+
+
+@dataclass(frozen=True)
+class _Outcome(Generic[T]):
+    """Of the work on some lines of text."""
+
+    text: str
+    rows: int  # that are whole, and the lines that they take
+    lines: int
+    results: list[T]  # none, if the text stops within a quoted cell
+    unclosed: int | None = None  # the line of a quote mark that swallows rows
 
 
 class DelimitedText:
@@ -44,7 +56,8 @@ class DelimitedText:
         return head_of(self._rows(), self.settings, self.reading.skip)
 
     def _rows(self) -> Iterator[Row]:
-        for rows in self._map_splits(0, HEAD_BLOCK, lambda rows: rows, threads=1):
+        for outcome in self._outcomes(0, HEAD_BLOCK, partial(self._the_long_way, work=lambda whole: whole), threads=1):
+            (rows,) = outcome.results
             first, cells = self._lines[-1], rows.cells.to_pylist()
             for row, (start, end) in enumerate(zip(rows.starts.tolist(), rows.ends.tolist(), strict=True)):
                 self._lines.append(first + rows.line_of(row + 1))
@@ -56,35 +69,51 @@ class DelimitedText:
     def line_of(self, row: int) -> int:
         return self._lines[row]
 
-    def map_blocks(self, start: int, width: int, work: Callable[[Block], T]) -> Iterator[T]:
+    def map_blocks(
+        self, start: int, width: int, work: Callable[[Block], T], shortcut: Shortcut[T] | None
+    ) -> Iterator[T]:
         self._check_length(start, width)
 
-        def on_rows(rows: Split) -> tuple[int, T]:
+        def on_rows(rows: Split) -> T:
             self.settings.check_shape(len(rows.ends), width)
-            return len(rows.ends), work(rows.as_block(width))
+            return work(rows.as_block(width))
+
+        def attempt(text: str) -> _Outcome[T]:
+            columns = shortcut and split_typed(text, self.separator, shortcut)
+            if shortcut and columns and (result := shortcut.work(columns)):
+                return _Outcome(text, len(columns), len(columns), [result])
+            return self._the_long_way(text, on_rows)
 
         total, size = 0, max(BLOCK, BLOCK_PER_COLUMN * width)
         threads = pa.cpu_count() if self.text.path.stat().st_size > size else 1
-        for rows, result in self._map_splits(self.line_of(start) - 1, size, on_rows, threads):
-            self.settings.check_shape(total := total + rows, width)
-            yield result
+        for outcome in self._outcomes(self.line_of(start) - 1, size, attempt, threads):
+            self.settings.check_shape(total := total + outcome.rows, width)
+            yield from outcome.results
 
-    def _map_splits(self, line: int, size: int, work: Callable[[Split], T], threads: int) -> Iterator[T]:
-        def attempt(text: str) -> tuple[str, Split, list[T]]:
-            rows = split(text, self.separator)
-            return text, rows, [] if rows.is_open else [work(rows)]
+    def _the_long_way(self, text: str, work: Callable[[Split], T]) -> _Outcome[T]:
+        rows = split(text, self.separator)
+        unclosed = None if rows.unclosed is None else rows.line_of(rows.unclosed)
+        return _Outcome(
+            text, len(rows.ends), rows.line_of(len(rows.ends)), [] if rows.is_open else [work(rows)], unclosed
+        )
 
-        unfinished = ""  # a block that stopped within a quoted cell, so that the next was split in vain
-        for text, rows, results in _in_order(attempt, self.text.blocks(line, size), threads):
-            if unfinished:
-                text, rows, results = attempt(unfinished + text)
-            if rows.unclosed is not None or (rows.is_open and len(text) > LONGEST_CELL + size):
-                raise _unclosed(line + rows.line_of(len(rows.ends) if rows.unclosed is None else rows.unclosed))
-            unfinished = text if rows.is_open else ""
-            line += 0 if rows.is_open else rows.line_of(len(rows.ends))
-            yield from results
+    def _outcomes(
+        self, line: int, size: int, attempt: Callable[[str], _Outcome[T]], threads: int
+    ) -> Iterator[_Outcome[T]]:
+        """From this line on, counted from 0."""
+        unfinished = None  # a block that stopped within a quoted cell, so that the next was split in vain
+        for outcome in _in_order(attempt, self.text.blocks(line, size), threads):
+            outcome = attempt(unfinished.text + outcome.text) if unfinished else outcome
+            if outcome.unclosed is not None:
+                raise _unclosed(line + outcome.unclosed)
+            unfinished = None if outcome.results else outcome
+            if unfinished is None:
+                line += outcome.lines
+                yield outcome
+            elif len(outcome.text) > LONGEST_CELL + size:
+                break
         if unfinished:
-            raise _unclosed(line + rows.line_of(len(rows.ends)))
+            raise _unclosed(line + unfinished.lines)
 
     def _check_length(self, start: int, width: int) -> None:
         """Counting lines is far quicker than parsing them, and needed only near the limit."""

@@ -72,7 +72,11 @@ def _add(draft: Draft, name: str, column: pd.Series) -> Array | None:
     parsed = numbers.parse(text, ".")
     rows = np.flatnonzero(parsed.sorts == Cell.WORD)
     draft.words[name], draft.codes[name] = Words(rows, text.take(rows)), text
-    draft.declared |= {name: Reason.WRITTEN_AS_CODE} if (parsed.sorts == Cell.CODE).any() else {}
+    draft.declared |= (
+        {name: Reason.WRITTEN_AS_CODE}
+        if numbers.written_as_codes(text, np.arange(len(text)), parsed.values).any()
+        else {}
+    )
     return parsed.values
 
 

@@ -1,12 +1,15 @@
 """What text files and workbooks have in common: a grid of cells whose layout is not yet known."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Protocol, TypeVar
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+import pyarrow as pa
 
 from pca_dash.settings import Settings
 from pca_dash.tables.arrays import Array, Arrow
 from pca_dash.tables.notes import Note, Question
-from pca_dash.tables.reading import Reading
+from pca_dash.tables.reading import Mark, Reading
 
 T = TypeVar("T")
 Row = list[str]
@@ -24,6 +27,16 @@ class Block(NamedTuple):
     fields: Array  # how many cells each row had, without the empty ones past the table's width
     extra_lines: Array  # a row's place, once for each line break within its cells
     numbers: Array | None = None  # for the cells that a workbook stores as numbers, whose text is empty
+
+
+@dataclass(frozen=True)
+class Shortcut(Generic[T]):
+    """For a block whose columns all convert to these types. `work` may still decline it, with None."""
+
+    types: list[pa.DataType]
+    gaps: list[str]
+    mark: Mark
+    work: Callable[[pa.RecordBatch], T | None]
 
 
 class Grid(Protocol):
@@ -44,7 +57,9 @@ class Grid(Protocol):
     def line_of(self, row: int) -> int:
         """The number that an editor shows for a row of the head, or for the one after."""
 
-    def map_blocks(self, start: int, width: int, work: Callable[[Block], T]) -> Iterator[T]:
+    def map_blocks(
+        self, start: int, width: int, work: Callable[[Block], T], shortcut: Shortcut[T] | None
+    ) -> Iterator[T]:
         """The result of `work` for each block of the rows from `start` on, in order."""
 
 

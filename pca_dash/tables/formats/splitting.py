@@ -5,7 +5,7 @@ rows of any length, and a table costs no more for being wide.
 """
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,16 +14,16 @@ import pyarrow.csv
 
 from pca_dash.tables.arrays import Array, Arrow, bytes_of, matches, swap_byte, with_bytes
 from pca_dash.tables.formats.dialect import ALIGNED
-from pca_dash.tables.formats.grid import BLANKS, Block
+from pca_dash.tables.formats.grid import BLANKS, Block, Shortcut
 
 ROW_END, NEVER, STAND_IN = "\x1e", "\x1f", "\x1d"  # control characters, which no table needs
 LINE_BREAK = f"\n{ROW_END}\n"
 SPACE_BEFORE_QUOTE = re.compile(rb'(?m)^ +(?="(?!"[^\n]))')
 NUMERIC_FIELD = r'(?m)(?:^|{0})[ "]*[-+]?[\d.,]+[ "]*(?={0}|$)'
-LONGEST_CELL = 1 << 24
+LONGEST_CELL, ONE_BLOCK = 1 << 24, (1 << 31) - 1
 
 _ONE_COLUMN = {
-    "read_options": pyarrow.csv.ReadOptions(column_names=["cell"], use_threads=False, block_size=(1 << 31) - 1),
+    "read_options": pyarrow.csv.ReadOptions(column_names=["cell"], use_threads=False, block_size=ONE_BLOCK),
     "parse_options": pyarrow.csv.ParseOptions(delimiter=NEVER, newlines_in_values=True, ignore_empty_lines=False),
     "convert_options": pyarrow.csv.ConvertOptions(column_types={"cell": pa.string()}, check_utf8=False),
 }
@@ -79,12 +79,34 @@ def split(text: str, separator: str) -> Split:
             cells = _parse(SPACE_BEFORE_QUOTE.sub(b"", lined.tobytes()))
         cells = pc.ascii_ltrim(cells, " ")
     bounds, content = bytes_of(cells)
-    marks = np.flatnonzero(content[: bounds[-1]] == ord(ROW_END)).astype(np.int32)
-    ends = np.searchsorted(bounds, marks, "right") - 1
-    ends = ends[bounds[ends] == marks]
-    if not (content[: bounds[-1]] == ord("\n")).any():
+    ends = np.flatnonzero(np.diff(bounds) == 1)
+    ends = ends[content[bounds[ends]] == ord(ROW_END)]
+    if '"' not in text or not (content[: bounds[-1]] == ord("\n")).any():
         return Split(cells, ends, ends[:0], None)
     return _with_quoted_text_restored(cells, ends, separator)
+
+
+def split_typed(text: str, separator: str, shortcut: Shortcut[Any]) -> pa.RecordBatch | None:
+    """Whole lines as typed columns, if each line is one full row and `split` would have nothing to mend."""
+    if len(separator.encode()) != 1 or any(x in text and f"0{x}" in text for x in "xX"):  # Arrow reads 0x1F as 31
+        return None
+    names = list(map(str, range(len(shortcut.types))))
+    try:
+        (columns,) = pyarrow.csv.read_csv(
+            pa.BufferReader(text.encode()),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=ONE_BLOCK),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict(zip(names, shortcut.types, strict=True)),
+                null_values=shortcut.gaps,
+                decimal_point=shortcut.mark,
+                check_utf8=False,
+            ),
+        ).to_batches()
+    except pa.ArrowInvalid:
+        return None
+    contents = (bytes_of(column)[1] for column in columns.columns if column.type == pa.string())
+    return None if any(((content < ord(" ")) | (content == ord('"'))).any() for content in contents) else columns
 
 
 def _parse(lined: Array | bytes) -> Arrow:

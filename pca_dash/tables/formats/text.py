@@ -96,7 +96,7 @@ class Text:
 def _beyond_ascii(path: Path) -> bytes:
     """The first words that say anything of the encoding, however far down they are."""
     with path.open("rb") as file:
-        while block := file.read(1 << 20):
+        while block := file.read(1 << 17):
             if not block.isascii():
                 words = re.findall(rb"(?<![^\0-/])[^\0-/\x80-\xff]*[\x80-\xff][^\0-/]*", block + file.readline())
                 return b" ".join(words[:SAMPLE_WORDS]) + b"\n"

@@ -18,7 +18,7 @@ from python_calamine import (
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
 from pca_dash.tables.formats import sheet_xml
-from pca_dash.tables.formats.grid import HEAD_ROWS, Block, Row, head_of
+from pca_dash.tables.formats.grid import HEAD_ROWS, Block, Row, Shortcut, head_of
 from pca_dash.tables.notes import MOST_NAMED, Note, Question, Rank, Topic
 from pca_dash.tables.reading import Reading
 from pca_dash.wording import count, listing
@@ -126,7 +126,9 @@ class Workbook:
     def line_of(self, row: int) -> int:
         return row + 1
 
-    def map_blocks(self, start: int, width: int, work: Callable[[Block], T]) -> Iterator[T]:
+    def map_blocks(
+        self, start: int, width: int, work: Callable[[Block], T], shortcut: Shortcut[T] | None
+    ) -> Iterator[T]:
         self._fill_merged(start)
         step = max(BLOCK_CELLS // width, 1)
         for top in range(start, len(self._rows), step):

@@ -24,9 +24,7 @@ class Census:
         self._word_numbers = np.cumsum(sorts == Cell.WORD) - 1
         self.found = np.zeros(plan.width, int)
         self.found[plan.parsed] = body.rows - count_gaps(body.numbers) - np.sum(~np.isnan(body.numbers[strays]), axis=0)
-        self.words, self.codes = (
-            np.bincount(places[self._counts & (sorts == sort)], minlength=plan.width) for sort in (Cell.WORD, Cell.CODE)
-        )
+        self.words = np.bincount(places[self._counts & (sorts == Cell.WORD)], minlength=plan.width)
         is_numeric = np.zeros(plan.width, bool)
         is_numeric[plan.parsed] = (self.found >= NUMBERS_PER_WORD * self.words)[plan.parsed]
         for place, at in self._by_column(Cell.WORD, (self.found >= 3) | is_numeric).items():
@@ -62,7 +60,7 @@ class Census:
     def first_plan(self, marks: Marks, proven: Array) -> Plan:
         """For the whole table, if this is a count of its first rows."""
         parsed = (self.found > 0) | (self.words == 0)
-        kept = ~self._is_numeric | (self.found < CLEARLY_NUMBERS * self.words) | (self.codes > 0)
+        kept = ~self._is_numeric | (self.found < CLEARLY_NUMBERS * self.words) | self.body.has_codes
         measured = self.numeric[np.argsort(self.found[self.numeric], kind="stable")]
         if not self.found[measured].any():
             measured = measured[:0]
@@ -77,13 +75,13 @@ class Census:
             (place, text) for place, text in zip(plan.kept, self.body.texts, strict=True) if place not in plan.parsed
         ]
         to_parse = [place for place, text in unparsed if self._has_numbers(text)]
-        to_keep = np.setdiff1d(np.flatnonzero(~self._is_numeric | (self.codes > 0)), plan.kept)
+        to_keep = np.setdiff1d(np.flatnonzero(~self._is_numeric | self.body.has_codes), plan.kept)
         if not to_parse and not len(to_keep) and marks == plan.marks:
             return plan
         parsed, unproven = (np.union1d(places, to_parse).astype(int) for places in (plan.parsed, plan.unproven))
         return plan._replace(parsed=parsed, kept=np.union1d(plan.kept, to_keep), unproven=unproven, marks=marks)
 
     def _has_numbers(self, text: Arrow) -> bool:
-        sample = text.take(np.setdiff1d(spread(len(text), JUDGED_ROWS), self.strays))
-        sample = sample.filter(matches(sample, r"^\PL*\pN"))
+        sample = text.take(np.setdiff1d(spread(len(text), JUDGED_ROWS), self.strays, assume_unique=True))
+        sample = sample.filter(matches(sample, numbers.MAY_BE_NUMBER))
         return bool(len(sample) >= 3 and np.sum(numbers.parse(sample, ".").sorts < Cell.GAP) >= 3)

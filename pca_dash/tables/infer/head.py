@@ -109,12 +109,12 @@ class Head:
         low, high = np.fmin.reduce(below), np.fmax.reduce(below)
         apart = np.mean((names > high + (high - low)) | (names < low - (high - low))) > 0.5
         whole = np.all(names == np.round(names)) and np.mean(below != np.round(below)) > 0.5
-        ordered = len(names) > 3 and _is_ordered(names) and np.mean([_is_ordered(other) for other in below]) < 0.5
+        steady = np.mean(_is_ordered(below))  # the share of the rows below that are in order too
+        ordered = len(names) > 3 and _is_ordered(names) and steady < 0.5
         counting = len(names) > 2 and np.ptp(np.diff(names)) == 0
         if has_header:
-            steady = np.mean([_is_ordered(other) for other in below]) > 0.1
             return bool(
-                counting and ((apart and whole) or (len(names) > 3 and names[1] - names[0] == 1 and not steady))
+                counting and ((apart and whole) or (len(names) > 3 and names[1] - names[0] == 1 and steady < 0.1))
             )
         corner_is_empty = not self.filled[row, 0] and self.filled[row + 1 :, 0].all()
         if np.any(self.values[row + 1 :, 0] % 1 > 0) and not _is_ordered(self.values[row + 1 :, 0]):
@@ -127,8 +127,9 @@ class Head:
         return bool(corner_is_empty or not self.holds_data(row + 1) or sum(map(bool, clues)) >= 2)
 
 
-def _is_ordered(values: Array) -> bool:
-    return bool(np.all(values[1:] > values[:-1]) or np.all(values[1:] < values[:-1]))
+def _is_ordered(rows: Array) -> Array:
+    steps = np.diff(rows)
+    return np.asarray(np.all(steps > 0, axis=-1) | np.all(steps < 0, axis=-1))
 
 
 def _rows_in_first_table(rows: list[Row], places: list[int]) -> int:

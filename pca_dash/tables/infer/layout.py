@@ -83,7 +83,7 @@ def _main_header(headers: list[Row], width: int) -> int:
         varied = _variety(headers[row][width > 3 :])  # the corner is often merged downwards
         return varied, _variety([cell and str(place) for place, cell in enumerate(headers[row])]), -row
 
-    return max(range(len(headers)), key=merit)
+    return max(range(len(headers)), key=merit) if len(headers) > 1 else 0
 
 
 def _lined_up(headers: list[Row], main: int, head: Head, body: list[Row], row: int) -> list[Row]:

@@ -28,6 +28,8 @@ def level_codes(dataset: Dataset, name: str, rows: Array | None = None) -> tuple
 
 def as_long_table(dataset: Dataset) -> tuple[str, str, str] | None:
     """A pivot, if two columns of repeated values lay out a grid and one other column fills it."""
+    if len(dataset.columns) > 10 * LONG_COLUMNS:
+        return None
     columns = [column for column in dataset.columns.values() if column.reason not in (Reason.EMPTY, Reason.CONSTANT)]
     measured = [column.name for column in columns if column.role is Role.VARIABLE]
     if not 3 <= len(columns) <= LONG_COLUMNS or len(measured) > 2 or dataset.rows < 6:

@@ -13,8 +13,9 @@ from pca_dash.tables.notes import Note, Rank
 from pca_dash.tables.parsing import dates
 
 LONG_RUN = 8  # columns named by wavelength or year
-FIRST_LOOK, SUM_ROWS, CODE_ROWS, MOST_CELLS = 30, 200, 3000, 400_000  # rows and cells that are looked at
+FIRST_LOOK, SUM_ROWS, CODE_ROWS, MOST_CELLS = 30, 200, 2000, 200_000  # rows and cells that are looked at
 LEAST_VARIABLES = 2
+WIDEST_SUMMED = 5000  # columns; among more, one sum has no weight
 MOST_DATES, MOST_NAMES = 100, 400  # columns that are looked at
 MEASURED = Verdict(Role.VARIABLE, Reason.MEASURED)
 
@@ -96,7 +97,8 @@ class _Numbers:
         return [name for name in (self.draft.slots if names is None else names) if name not in self.verdicts]
 
     def _fitted(self) -> list[str]:
-        return [name for name in self.draft.slots if self.verdicts.get(name, MEASURED).role is Role.VARIABLE]
+        out = {name for name, verdict in self.verdicts.items() if verdict.role is not Role.VARIABLE}
+        return [name for name in self.draft.slots if name not in out]
 
     def _take(self, found: dict[str, Verdict], doubt: Reason) -> None:
         """A hunch must not leave too few variables to fit: it is then only a doubt."""
@@ -173,6 +175,8 @@ class _Numbers:
 
     def _sums(self) -> None:
         names = self._fitted()
+        if len(names) > WIDEST_SUMMED:
+            return
         is_named = np.zeros(len(names), bool)
         ends = range(len(names)) if len(names) <= MOST_NAMES else [*range(10), *range(len(names) - 10, len(names))]
         if vocabulary.SUM.search(vocabulary.words(" ".join(names[place] for place in ends))):

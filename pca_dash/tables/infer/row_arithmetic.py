@@ -104,8 +104,9 @@ class RowArithmetic:
         for row in range(top, len(self.numbers)):
             claimed = self._at(row)
             is_near_sum = np.abs(total - claimed) < 5 * SUM_TOLERANCE * np.abs(claimed)
-            is_near_mean = (
-                np.abs(total / max(row - len(self.summaries), 1) - claimed) <= 10 * MEAN_TOLERANCE * self.deviation
+            off_mean = np.abs(total / max(row - len(self.summaries), 1) - claimed)
+            is_near_mean = off_mean <= np.minimum(
+                10 * MEAN_TOLERANCE * self.deviation, 5 * MEAN_TOLERANCE * np.abs(claimed)
             )
             if is_near_sum.sum() >= 2 or is_near_mean.sum() > MOST_COLUMNS * np.sum(~np.isnan(claimed)):
                 yield row

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from pca_dash.errors import LayoutError
 from pca_dash.tables.arrays import Array, matches
+from pca_dash.tables.formats.dialect import NUMBER
 from pca_dash.tables.formats.grid import Row
 from pca_dash.tables.infer import short_lines
 from pca_dash.tables.infer.layout import Layout
@@ -116,7 +117,7 @@ class _Search:
     def _repeats_of_numeric_header(self) -> Array:
         places = np.sort(self.body.plan.measured)[-COMPARED_COLUMNS:]
         found = np.arange(0)
-        for header in self.layout.headers:
+        for header in filter(lambda row: NUMBER.fullmatch(row[places[-1]]), self.layout.headers if len(places) else []):
             names = numbers.parse(
                 pa.array([header[place] for place in places], pa.string()), self.body.plan.marks.usual
             )

@@ -8,7 +8,7 @@ import numpy as np
 from pca_dash.tables.arrays import Array, resolution
 
 JUDGED_ROWS, SIFTING_ROWS, LEAST_ROWS = 40, 6, 6
-ALL_COLUMNS_UP_TO, END_COLUMNS = 400, 10  # in a wider table, only the ends can be totals
+ALL_COLUMNS_UP_TO, END_COLUMNS = 400, 3  # in a wider table, only the ends can be totals
 ANY_PARTS_UP_TO = 150  # columns; beyond it, the parts must stand beside their sum
 NEARLY_ALWAYS = 0.9
 COARSEST = 0.1  # the most that rounding may explain, in standard deviations of the sum

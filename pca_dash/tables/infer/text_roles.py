@@ -13,7 +13,7 @@ from pca_dash.tables.parsing import dates
 SAMPLE_ROWS = 1000
 NEARLY_ALL = 0.9
 ROWS_A_GROUP = 10  # with many levels, it takes this many rows in each to make a group
-NEARLY_NUMBER = r"^[^\pL\d]{0,2}\d[^\pL]*\pL{0,6}[^\pL]*$"
+NEARLY_NUMBER = r"^[-+<>~($€£ ]{0,2}\d[\d\W]*\D{0,6}[\d\W]*$"
 
 
 def judge(name: str, text: Arrow) -> tuple[Kind, Verdict]:

@@ -13,7 +13,7 @@ from pca_dash.tables.infer import patterns, vocabulary
 from pca_dash.tables.infer.verdicts import Verdict
 
 END_COLUMNS = 150  # of a wider table, codes are looked for only at the ends
-FIRST_ROWS = 3000  # a pattern is looked for in the whole column only if these show it
+FIRST_ROWS = 1000  # a pattern is looked for in the whole column only if these show it
 CORRELATED_ROWS = 400
 MOST_LEADING = 8  # numeric columns that can stand among the labels
 ITEM_LEVELS = 12

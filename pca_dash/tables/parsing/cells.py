@@ -10,22 +10,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_dash.tables.arrays import Array, Arrow, as_text, bytes_of
+from pca_dash.tables.arrays import Array, Arrow, as_text, bytes_of, is_whole
 from pca_dash.tables.formats.grid import BLANKS, Block, Row
 from pca_dash.tables.parsing import decimal_mark, numbers
 from pca_dash.tables.parsing.decimal_mark import Evidence, Marks
 from pca_dash.tables.parsing.numbers import CURRENCY, Cell, Parsed
 
+WHOLE_ROWS = 8  # a column with a fraction in so many holds no codes
 PARALLEL_CELLS = 1 << 20
 
 
 class Plan(NamedTuple):
-    """What to do with each column. The lists hold places, in order."""
+    """What to do with each column. The lists hold places."""
 
     width: int
     parsed: Array  # as numbers
     kept: Array  # as text
-    measured: Array  # a row with no number in any of these is bare
+    measured: Array  # by how full they are; a row with no number in any of these is bare
     unproven: Array  # parsed, and with no proof yet of their decimal mark
     marks: Marks
 
@@ -49,6 +50,7 @@ class Body:
     words: Arrow  # the text of the remarkable cells that are words
     bare_rows: Array
     bare_cells: Arrow  # all their cells, row after row
+    has_codes: Array  # for each column
     fields: Array
     extra_lines: Array
     evidence: Evidence
@@ -73,9 +75,12 @@ def parse_block(block: Block, plan: Plan) -> Body:
     if block.numbers is not None:
         np.copyto(parsed.values, block.numbers, where=~np.isnan(block.numbers))
     values = parsed.values.reshape(rows, stride)
-    remarkable = np.flatnonzero((parsed.sorts != Cell.NUMBER) & (parsed.sorts != Cell.GAP))
+    remarkable = parsed.odd[~np.isin(parsed.sorts[parsed.odd], [Cell.NUMBER, Cell.GAP])]
     sorts = parsed.sorts[remarkable]
     starts = np.arange(rows) * stride
+    whole = plan.parsed[is_whole(values[:WHOLE_ROWS, plan.parsed])]
+    has_codes = np.zeros(plan.width, bool)
+    has_codes[whole] = numbers.written_as_codes(block.cells, starts[:, None] + whole, values[:, whole]).any(0)
     bare = _bare_rows(block, values, plan)
     kept = _text(block, (plan.kept[:, None] + starts).ravel())
     return Body(
@@ -86,6 +91,7 @@ def parse_block(block: Block, plan: Plan) -> Body:
         _text(block, remarkable[sorts == Cell.WORD]),
         bare,
         _text(block, (starts[bare, None] + np.arange(plan.width)).ravel()),
+        has_codes,
         block.fields,
         block.extra_lines,
         Evidence(*(part[: plan.width] for part in evidence)),
@@ -96,7 +102,7 @@ def parse_block(block: Block, plan: Plan) -> Body:
 def _parse(block: Block, plan: Plan, rows: int, stride: int) -> tuple[Parsed, Evidence]:
     def cells_of(places: Array | tuple[int, ...]) -> Array:
         wanted = np.zeros(stride, bool)
-        wanted[list(places)] = True
+        wanted[np.asarray(places, int)] = True
         return np.tile(wanted, rows)
 
     parsed = numbers.parse(block.cells, plan.marks.usual, cells_of(plan.parsed))
@@ -112,8 +118,13 @@ def _bare_rows(block: Block, values: Array, plan: Plan) -> Array:
     if not len(plan.measured):
         is_empty = np.diff(bytes_of(block.cells)[0]).reshape(values.shape)[:, : plan.width] == 0
         return np.flatnonzero((is_empty & np.isnan(values[:, : plan.width])).all(1))
-    rows = np.flatnonzero(np.isnan(values[:, plan.measured[-1]]))
-    return np.asarray(rows[np.isnan(values[np.ix_(rows, plan.measured)]).all(1)])
+    return without_numbers(values, plan.measured)
+
+
+def without_numbers(values: Array, columns: Array) -> Array:
+    """The rows that have none in these columns, the fullest of which is last."""
+    rows = np.flatnonzero(np.isnan(values[:, columns[-1]]))
+    return np.asarray(rows[np.isnan(values[np.ix_(rows, columns)]).all(1)])
 
 
 def _text(block: Block, places: Array) -> Arrow:
@@ -160,6 +171,7 @@ def joined(parts: list[Body]) -> Body:
         pa.concat_arrays([part.words for part in parts]),
         renumbered([part.bare_rows for part in parts]),
         pa.concat_arrays([part.bare_cells for part in parts]),
+        np.any([part.has_codes for part in parts], axis=0),
         np.concatenate([part.fields for part in parts]),
         renumbered([part.extra_lines for part in parts]),
         reduce(Evidence.joined, (part.evidence for part in parts)),

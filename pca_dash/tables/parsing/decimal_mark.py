@@ -87,10 +87,11 @@ def _without_proof(evidence: Evidence, separator: str | None) -> tuple[Marks, li
     )
     is_usual_mark = (sign == ",") == (separator == "semicolon")
     if sign == ".":
-        groups, is_sure = for_thousands > 0 and separator != "comma", is_usual_mark and for_thousands <= 0
+        groups = bool(for_thousands > 0) and separator != "comma"
+        is_sure = bool(for_thousands <= 0) and is_usual_mark
     else:
-        groups = for_thousands > 0 or (for_thousands == 0 and not is_usual_mark)
-        is_sure = for_thousands > 0 and not is_usual_mark
+        groups = bool(for_thousands > 0 or (for_thousands == 0 and not is_usual_mark))
+        is_sure = bool(for_thousands > 0) and not is_usual_mark
     marks = Marks(Marks(sign).other if groups else sign)
     example = float(np.nan_to_num(np.fmin.reduce(least), nan=1.234))
     typed, units, thousands = f"{example:.3f}".replace(".", sign), f"{example:.3f}", f"{example * 1000:.0f}"

@@ -18,7 +18,6 @@ class Cell(IntEnum):
     """Those before GAP have a value."""
 
     NUMBER = 0
-    CODE = auto()  # digits that a number would not keep as they are
     PERCENT = auto()
     SCALED = auto()  # 1.2M
     MARKED = auto()  # followed by a footnote mark, a flag or an error
@@ -40,8 +39,8 @@ class Sign(IntFlag):
 
 EXACT_UP_TO = 1e15
 GAP = (
-    r"(?i)^(|n\.?/?a\.?|nan|null|none|nil|missing|n\.?/?d\.?|<na>|\\n|nat|:?-+:?|[.?*_:…]+|: [a-z]{1,2}"
-    r"|[+-]?(inf|infinity|∞)|-?1\.#\w+|#[\pL/0 .]+[!?]|#n/?[avd]|#+|err:\d+)$"
+    r"(?i)^(|n\.?/?a\.?|nan|null|none|nil|missing|n\.?/?d\.?|<na>|\\n|nat|:?[-–—]+:?|[.?*_:…]+|: [a-z]{1,2}"
+    r"|[+-]?(inf|infinity|∞)|-?1\.#\w+|#[^!?1-9]+[!?]|#n/?[avd]|#+|err:\d+)$"
 )
 PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
@@ -49,7 +48,8 @@ GROUPED_BY_COMMAS = r"^[+-]?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?$"  # two digit
 GROUPED_BY_POINTS = r"^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$"
 GROUPED_BY_SPACES = r"^[+-]?\d{1,3}([ '’]\d{3})+([.,]\d*)?$"
 CURRENCY = r"(?:(?:R|US|AU?|CA?|NZ|HK)?\p{Sc}|USD|EUR|GBP|CHF|kr\.?|zł|Kč)"
-DASH = rf"^({CURRENCY} ?)?-{{1,2}}( ?{CURRENCY})?$"
+MAY_BE_NUMBER = rf"^([^A-Za-z]|{CURRENCY})"
+DASH = rf"^({CURRENCY}\s*)?[-−‐-―－]{{1,2}}(\s*{CURRENCY})?$"
 # Flags and significance letters need their space, since 2a is a name. Those that are also units are left out.
 SUFFIX = r"([\d%])(?: ?[*†‡]+| [abcefpu]{1,3}| ?(?:±|\+/-) ?[\d.,]+ ?[a-f*]{0,3})$"
 POWERS = {"k|K": 1e3, "M|mn": 1e6, "B|bn": 1e9, "T": 1e12}
@@ -96,8 +96,7 @@ def parse(cells: Arrow, mark: Mark, wanted: Array | None = None) -> Parsed:
         plain &= matches(cells, PLAIN.replace(r"\.", re.escape(mark)))
         values = _cast(cells, mark, plain)
     sorts = (~plain).view(np.uint8) * np.uint8(Cell.GAP)
-    _mark_codes(cells, plain, values, sorts)
-    odd = np.flatnonzero(filled ^ plain)
+    odd = np.flatnonzero((filled ^ plain) | np.isinf(values))
     spellings = pc.utf8_trim(cells.take(odd), BLANKS).dictionary_encode()
     signs = np.zeros(len(odd), np.uint8)
     if len(odd):
@@ -119,36 +118,45 @@ def _cast(cells: Arrow, mark: Mark, plain: Array) -> Array:
     return values
 
 
-def _mark_codes(cells: Arrow, plain: Array, values: Array, sorts: Array) -> None:
-    """Among plain numbers: those with leading zeros or very many digits. One too large to hold becomes a gap."""
+def written_as_codes(cells: Arrow, places: Array, values: Array) -> Array:
+    """Whether a number would not keep the digits of these cells: they have leading zeros, or are very many."""
     bounds, content = bytes_of(cells)
-    zeros = np.flatnonzero(content.take(bounds[:-1], mode="clip") == ord("0"))
-    zeros = zeros[_is_digit(content.take(bounds[zeros] + 1, mode="clip")) & (bounds[zeros + 1] - bounds[zeros] > 1)]
-    sorts[zeros[plain[zeros] & (values[zeros] % 1 == 0)]] = Cell.CODE
-    if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) >= EXACT_UP_TO:
-        huge = np.flatnonzero(np.abs(values) >= EXACT_UP_TO)
-        sorts[huge[matches(cells.take(huge), r"^\d+$")]] = Cell.CODE
-        sorts[np.isinf(values)], values[np.isinf(values)] = Cell.GAP, np.nan
+    starts = bounds[places]
+    found = (content.take(starts, mode="clip") == ord("0")) & (bounds[places + 1] - starts > 1)
+    found |= values >= EXACT_UP_TO
+    found[found] = matches(cells.take(places[found]), r"^\d+$")
+    return np.asarray(found)
 
 
 def _parse_spellings(cells: Arrow, mark: Mark) -> tuple[Array, Array, Array]:
-    (values, signs), sorts = _without_marks(cells, mark), np.zeros(len(cells), np.uint8)
-    rest = np.flatnonzero(np.isnan(values))
-    if len(rest):
-        cells = _plain_signs(cells.take(rest))
-        found, signs[rest] = _without_marks(_undecorated(cells), mark)
-        tests = {Cell.DASH: matches(cells, DASH), Cell.GAP: matches(cells, GAP), Cell.WORD: np.isnan(found)}
-        tests |= {sort: matches(cells, pattern) for sort, pattern in SORTS.items()}
-        for letters, power in POWERS.items() if tests[Cell.SCALED].any() else ():
-            found[matches(cells, rf"\d({letters})$")] *= power
-        values[rest] = np.where(tests[Cell.BELOW_LIMIT], found / 2, found)
-        sorts[rest] = np.select(list(tests.values()), list(tests))
-    sorts[np.isinf(values)], values[np.isinf(values)] = Cell.GAP, np.nan
+    """Values, sorts and Signs."""
+    values, signs = np.full(len(cells), np.nan), np.zeros(len(cells), np.uint8)
+    sorts = np.full(len(cells), Cell.NUMBER, np.uint8)
+    may_be = np.flatnonzero(matches(cells, MAY_BE_NUMBER))
+    if len(may_be):
+        values[may_be], signs[may_be] = _without_marks(cells.take(may_be), mark)
+    if len(rest := may_be[np.isnan(values[may_be])]):
+        values[rest], sorts[rest], signs[rest] = _parse_decorated(_plain_signs(cells.take(rest)), mark)
+    if len(rest := np.flatnonzero(~np.isfinite(values))):
+        is_gap = matches(cells.take(rest), GAP) | np.isinf(values[rest])
+        sorts[rest] = np.select([matches(cells.take(rest), DASH), is_gap], [Cell.DASH, Cell.GAP], Cell.WORD)
+        values[rest] = np.nan
     return values, sorts, signs
+
+
+def _parse_decorated(cells: Arrow, mark: Mark) -> tuple[Array, Array, Array]:
+    values, signs = _without_marks(_undecorated(cells), mark)
+    tests = {sort: matches(cells, pattern) for sort, pattern in SORTS.items()}
+    for letters, power in POWERS.items() if tests[Cell.SCALED].any() else ():
+        values[matches(cells, rf"\d({letters})$")] *= power
+    values[tests[Cell.BELOW_LIMIT]] /= 2
+    return values, np.select(list(tests.values()), list(tests)), signs
 
 
 def _plain_signs(cells: Arrow) -> Arrow:
     cells = pc.replace_substring_regex(cells, r"\p{Zs}+", " ")
+    if pc.all(pc.string_is_ascii(cells)).as_py():
+        return cells
     cells = pc.replace_substring_regex(cells, r"[−\p{Pd}]", "-")
     if matches(cells, r"[^\P{Nd}0-9]").any():
         digit = re.compile(r"\d")
