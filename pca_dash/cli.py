@@ -87,9 +87,7 @@ def _columns(name: str, help: str) -> Callable[[Callable[..., None]], Callable[.
 @click.option("--drop-totals", is_flag=True, help="Leave out rows named as totals, even if they do not add up.")
 @click.option("--keep-sentinels", is_flag=True, help="Treat codes such as -999 as numbers.")
 @click.option("--keep-short-lines", is_flag=True, help="Read lines with too few fields as lacking their last cells.")
-@click.option(
-    "--keep-lower-tables", is_flag=True, help="Read the rows under a second header as more of the first table."
-)
+@click.option("--lower-tables", type=click.Choice(["join", "drop"]), help="What to do with rows under a second header.")
 @click.option("--drop-hidden", is_flag=True, help="Leave out a sheet's hidden rows and columns.")
 @click.option("--dashes", type=click.Choice(["zero", "gap"]), help="What a dash among numbers means.")
 @click.option("--no-answer", type=click.Choice(["gap", "number"]), help="What 9 or 99 beyond a scale means.")

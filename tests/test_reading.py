@@ -1,4 +1,4 @@
-"""One table, saved in many ways, must always read the same: when it is small, and when it takes the fast parse."""
+"""One table, saved in many ways, must always read the same, be it shorter or longer than the rows first judged."""
 
 import gzip
 import io
@@ -12,13 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pca_dash
-from tests.tables import factors, orchard
+from tests.tables import csv, factors, orchard
 
 VARIABLES = ["height", "girth", "fruit", "tilt"]
-
-
-def csv(table, **how):
-    return table.to_csv(index=False, lineterminator="\n", **how)
 
 
 def with_line(table, place, line):

@@ -6,7 +6,12 @@ from typing import Literal
 from pca_dash.errors import InputError
 
 Mark = Literal[".", ","]
-ALLOWED = {"decimal": (".", ","), "dashes": ("zero", "gap"), "no_answer": ("gap", "number")}
+ALLOWED = {
+    "decimal": (".", ","),
+    "dashes": ("zero", "gap"),
+    "no_answer": ("gap", "number"),
+    "lower_tables": ("join", "drop"),
+}
 
 
 @dataclass(frozen=True)
@@ -29,10 +34,10 @@ class Reading:
     drop_totals: bool = False
     keep_sentinels: bool = False
     keep_short_lines: bool = False
-    keep_lower_tables: bool = False
     keep_words: bool = False
     drop_hidden: bool = False
     dashes: Literal["zero", "gap"] | None = None
+    lower_tables: Literal["join", "drop"] | None = None  # what lies under a second header
     no_answer: Literal["gap", "number"] | None = None
     scale: tuple[str, ...] = ()  # each one's answers from the lowest up, parted by |
     numbers: tuple[str, ...] = ()  # columns to read as numbers, although they are mostly something else

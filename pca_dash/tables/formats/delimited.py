@@ -105,7 +105,7 @@ class DelimitedText:
         for outcome in _in_order(attempt, self.text.blocks(line, size), threads):
             outcome = attempt(unfinished.text + outcome.text) if unfinished else outcome
             if outcome.unclosed is not None:
-                raise _unclosed(line + outcome.unclosed)
+                raise unclosed_quote(1 + line + outcome.unclosed)
             unfinished = None if outcome.results else outcome
             if unfinished is None:
                 line += outcome.lines
@@ -113,7 +113,7 @@ class DelimitedText:
             elif len(outcome.text) > LONGEST_CELL + size:
                 break
         if unfinished:
-            raise _unclosed(line + unfinished.lines)
+            raise unclosed_quote(1 + line + unfinished.lines)
 
     def _check_length(self, start: int, width: int) -> None:
         """Counting lines is far quicker than parsing them, and needed only near the limit."""
@@ -125,8 +125,8 @@ class DelimitedText:
             self.settings.check_shape(lines - start, width)
 
 
-def _unclosed(line: int) -> LayoutError:
-    return LayoutError(f"A quote mark on line {line + 1} is never closed. Remove it or close it.")
+def unclosed_quote(line: int) -> LayoutError:
+    return LayoutError(f"A quote mark on line {line} is never closed. Remove it or close it.")
 
 
 def _in_order(work: Callable[[T], U], items: Iterator[T], threads: int) -> Iterator[U]:

@@ -14,6 +14,7 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
 # Columns lined up by eye: any run of spaces parts them, or only a wide one, so that names may hold a space.
 ALIGNED = {"aligned": re.compile(r'"[^"]*"|\S+(?: \S+)*'), "spaces": re.compile(r'"[^"]*"|\S+')}
 NUMBER = re.compile(r"\s*\W{0,2}\d+([., \xa0]\d{3})*([.,]\d+)?([eE][+-]?\d+)?\W{0,2}\s*")
+QUOTED = re.compile(r'(?m)(?:^|(?<=[,;\t|]))"(?:[^"]|""){0,2000}"(?=[,;\t|]|$)')
 JUDGED_LINES, JUDGED_CHARACTERS = 80, 1 << 20
 DIALECT_LINES, DIALECT_LINE_LENGTH = 12, 250
 # Shares of the digits that lie in fields which are numbers. Commas occur in numbers too, and so must do better.
@@ -42,7 +43,7 @@ def detect(first_lines: Iterable[str]) -> str:
             break
     if lines and (declared := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE)):
         return declared[1]
-    lines = [line.replace("\0", "") for line in lines if re.search(r"\w", line)]
+    lines = [line.replace("\0", "") for line in _rows_on_one_line(lines) if re.search(r"\w", line)]
     lines = [line for line in lines if not line.startswith(("# ", "##", "```")) and line.count('"') % 2 == 0]
     if any(len(line) > DIALECT_LINE_LENGTH for line in lines):
         lines = [_clipped(line) for line in lines]
@@ -51,6 +52,13 @@ def detect(first_lines: Iterable[str]) -> str:
     dialect = clevercsv.Detector().detect(sample, delimiters=[*SEPARATORS.values()]) if sample else None
     separator = _or_aligned(dialect.delimiter if dialect and dialect.delimiter else ",", lines)
     return ";" if separator == "," and _is_one_column_with_decimal_commas(lines) else separator
+
+
+def _rows_on_one_line(lines: list[str]) -> list[str]:
+    """A quoted cell may run over a few lines."""
+    if all(line.count('"') % 2 == 0 for line in lines):
+        return lines
+    return QUOTED.sub(lambda cell: cell[0].replace("\n", " "), "\n".join(lines)).split("\n")
 
 
 def _is_one_column_with_decimal_commas(lines: list[str]) -> bool:

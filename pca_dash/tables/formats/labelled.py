@@ -33,12 +33,13 @@ def read_labelled(path: Path, kind: Format, settings: Settings) -> Draft:
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError):
         raise InputError(f"The {'SPSS' if kind is Format.SPSS else 'Stata'} file is damaged. Save it again.") from None
     settings.check_shape(*frame.shape)
-    draft = frame_draft(frame)
+    is_blank = (frame.isna() | frame.eq("")).all(axis=1)
+    draft = frame_draft(frame[~is_blank].reset_index(drop=True) if is_blank.any() else frame)
     draft.numbers = np.require(draft.numbers, requirements=["F", "W"])
     draft.descriptions = {name: text for name, text in about.column_names_to_labels.items() if text and text != name}
     for name, labels in about.variable_value_labels.items():
         _label_values(draft, name, labels)
-    if declared := [name for name in about.missing_ranges if name in frame and frame[name].hasnans]:
+    if declared := [name for name in about.missing_ranges if name in frame and frame[name][~is_blank].hasnans]:
         draft.notes.append(
             Note(f"Read as gaps the codes that the file declares missing, in {named(declared)}.", Rank.GUESS)
         )

@@ -52,7 +52,7 @@ class Text:
         if sum(byte > 127 for word in words for byte in word) >= TELLING_BYTES:
             return []
         for word in words:
-            guessed, western = (word.decode(encoding, "replace") for encoding in (self.encoding, WESTERN))
+            guessed, western = self._with_number_signs(word), word.decode(WESTERN, "replace")
             if guessed != western:
                 text = f"The text is read as {self.encoding}, with “{shorten(guessed)}”. Is it “{shorten(western)}”?"
                 return [Question(Topic.ENCODING, text, {"encoding": WESTERN})]

@@ -25,7 +25,7 @@ from pca_dash.wording import count, listing
 
 T = TypeVar("T")
 BLOCK_CELLS = 1 << 17
-MUCH_LARGER = 3  # times the size of the sheet that is read; such a sheet may be the one that was meant
+MUCH_LARGER = 10  # times the size of the sheet that is read; such a sheet may be the one that was meant
 
 
 class Workbook:

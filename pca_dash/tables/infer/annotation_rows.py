@@ -3,6 +3,7 @@
 import numpy as np
 
 from pca_dash.tables.arrays import Array, known
+from pca_dash.tables.formats.dialect import NUMBER
 from pca_dash.tables.formats.grid import Row
 from pca_dash.tables.infer import patterns, vocabulary
 from pca_dash.tables.infer.head import Head
@@ -23,6 +24,8 @@ def describes_samples(row: Row) -> bool:
         or vocabulary.UNIT_TITLE.match(row[0])
         or len(cells) < max(LEAST_SAMPLES, MOSTLY_FILLED * (len(row) - 1))
     ):
+        return False
+    if NUMBER.fullmatch(row[0]):
         return False
     if vocabulary.GROUP.search(vocabulary.words(row[0])):
         return len(levels) < len(cells)

@@ -12,8 +12,7 @@ from pca_dash.tables.columns import Reason, Role
 from pca_dash.tables.draft import Draft
 from pca_dash.tables.infer import patterns, vocabulary, whole_numbers
 from pca_dash.tables.infer.verdicts import GROUP_LEVELS, Fitness, Verdict
-from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS, Whole
-from pca_dash.tables.parsing.numbers import EXACT_UP_TO
+from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS, YEARS, Whole
 
 CODE_LEVELS, FEW_LEVELS = 10, 4
 LEAST_ROWS = 8  # to tell an identifier by its values
@@ -22,6 +21,7 @@ EXPECTED_TIES = 7  # among measurements; a column with none then has distinct va
 DWARFS = 1000  # times the largest value of any other column
 LEAST_QUESTIONS, QUESTIONNAIRE = 6, 0.6  # the number of items, and their share of the variables
 COMPARED_GROUPS = 10
+DATE_RANGES = {"year": YEARS, "month": (1, 12), "day": (1, 31), "hour": (0, 24), "minute": (0, 59)}
 PERHAPS_CODES = Verdict(Role.VARIABLE, Reason.PERHAPS_CODES)
 
 
@@ -31,13 +31,13 @@ def judge(draft: Draft, rows: Array, whole: list[str], verdicts: dict[str, Verdi
     columns = whole_numbers.describe(draft, sample, whole, verdicts)
     are_ranks = sum(column.is_distinct and column.is_dense for column in columns) > 2
     groups = [name for name, verdict in verdicts.items() if verdict.role is Role.GROUP][:COMPARED_GROUPS]
-    has_months = "month" in map(str.lower, draft.names)
     found = {}
     for column in columns:
         verdict = (
             _declared(column, draft)
             or _counter(column, are_ranks)
-            or _named(column, has_months)
+            or _calendar(column, columns)
+            or _named(column)
             or (None if are_ranks else _identifier(column, draft, sample))
             or _layout(column)
             or _labelled(column, draft, rows, groups)
@@ -59,7 +59,7 @@ def _declared(column: Whole, draft: Draft) -> Verdict | None:
     """Leading zeros mark a code where codes stand. Further on, 045 may be a bearing."""
     if draft.declared.get(column.name) is not Reason.WRITTEN_AS_CODE:
         return None
-    is_code = column.is_early or column.levels[-1] >= EXACT_UP_TO or vocabulary.IDENTIFIER.search(column.said)
+    is_code = column.is_early or vocabulary.IDENTIFIER.search(column.said)
     return _unfitted(column, Reason.WRITTEN_AS_CODE) if is_code else None
 
 
@@ -76,27 +76,45 @@ def _counter(column: Whole, are_ranks: bool) -> Verdict | None:
     return None
 
 
-def _named(column: Whole, has_months: bool) -> Verdict | None:
-    """The name says so, and the values are such as it would have."""
-    said, (low, high) = column.said, column.levels[[0, -1]]
-    if vocabulary.CALENDAR.match(said) and (high <= 366 or 1000 <= low <= high <= 2100):
+def _calendar(column: Whole, columns: list[Whole]) -> Verdict | None:
+    """A part of a date has its range, and either its name or a place beside another part."""
+    part = _part_of_a_date(column)
+    low, high = column.levels[[0, -1]]
+    if vocabulary.CALENDAR.match(column.said) and (high <= 366 or 1000 <= low <= high <= 2100):
         return _unfitted(column, Reason.NAMED_CATEGORY)
-    if has_months and vocabulary.CLOCK.match(said) and high <= 60:
+    if column.said in DATE_RANGES and high <= 60 and any(other.said == "month" for other in columns):
         return Verdict(Role.SUPPLEMENTARY, Reason.NAMED_CATEGORY)
-    if vocabulary.QUANTITY.search(said):
+    if part is None or part == "year" or column.is_item or column.tails_off:
         return None
-    if vocabulary.IDENTIFIER.search(said):
-        is_sure = column.is_distinct or column.repeats or column.is_early
-        return _unfitted(
-            column, Reason.CODES if not is_sure else Reason.NAMED_CATEGORY if column.repeats else Reason.IDENTIFIER
-        )
-    is_named = vocabulary.GROUP.search(said) or vocabulary.UNIT_OF_STUDY.match(said)
-    is_measured = (column.is_item and column.name[-1].isdigit()) or (
-        column.tails_off and len(column.levels) > CODE_LEVELS
-    )
-    if is_named and column.repeats and (column.is_dense or len(column.levels) <= CODE_LEVELS) and not is_measured:
-        return _unfitted(column, Reason.CODES if column.is_item or column.tails_off else Reason.NAMED_CATEGORY)
+    beside = {_part_of_a_date(other) for other in columns if 0 < abs(other.place - column.place) <= 2}
+    is_named = vocabulary.DATE_PARTS[part].search(column.said) and not vocabulary.QUANTITY.search(column.said)
+    is_in_a_date = {"year", "month", "day"} <= {part, *beside} and not column.is_like_a_rating
+    return _unfitted(column, Reason.DESIGN) if is_named or is_in_a_date else None
+
+
+def _part_of_a_date(column: Whole) -> str | None:
+    """Which one it could be, by its range; and of those, the one that it is named after."""
+    low, high = column.levels[[0, -1]]
+    parts = [part for part, (least, most) in DATE_RANGES.items() if least <= low and high <= most]
+    return next((part for part in parts if vocabulary.DATE_PARTS[part].search(column.said)), next(iter(parts), None))
+
+
+def _named(column: Whole) -> Verdict | None:
+    """The name says so, and the values are such as it would have."""
+    if vocabulary.IDENTIFIER.search(column.said) and not vocabulary.QUANTITY.search(column.said):
+        if column.repeats:
+            return _unfitted(column, Reason.NAMED_CATEGORY)
+        return _unfitted(column, Reason.IDENTIFIER if column.is_distinct or column.is_early else Reason.CODES)
+    is_on_a_scale = column.is_item and (len(column.levels) > 2 or column.name[-1].isdigit())
+    if _is_named_a_category(column) and not is_on_a_scale:
+        return _unfitted(column, Reason.CODES if column.tails_off else Reason.NAMED_CATEGORY)
     return None
+
+
+def _is_named_a_category(column: Whole) -> bool:
+    is_named = vocabulary.GROUP.search(column.said) or vocabulary.UNIT_OF_STUDY.match(column.said)
+    has_codes = len(column.levels) <= CODE_LEVELS or (column.is_numbered and not column.tails_off)
+    return bool(is_named and column.repeats and has_codes and not vocabulary.QUANTITY.search(column.said))
 
 
 def _identifier(column: Whole, draft: Draft, sample: Array) -> Verdict | None:
@@ -135,8 +153,8 @@ def _layout(column: Whole) -> Verdict | None:
     elif column.is_item or column.tails_off:
         return None
     elif column.shows(patterns.comes_in_blocks):
-        is_sure = is_counted or column.is_leading or (is_few and column.is_at_an_edge)
-        if not (is_sure or column.is_first or is_few):
+        is_sure = is_counted or (is_few and column.is_at_an_edge)
+        if not (is_sure or column.is_early or is_few):
             return None  # the table is only sorted by it
     elif is_counted and len(column.sample) == len(known(column.values)) and patterns.is_balanced(column.counts):
         is_sure = True
@@ -161,7 +179,9 @@ def _labelled(column: Whole, draft: Draft, rows: Array, groups: list[str]) -> Ve
 
 def _category(column: Whole) -> Verdict | None:
     """Nothing but the levels and the place is left to go by."""
-    if column.is_item or not column.repeats or column.tails_off:
+    if column.is_item:
+        return PERHAPS_CODES if _is_named_a_category(column) and not column.name[-1].isdigit() else None
+    if not column.repeats or column.tails_off:
         return None
     levels = len(column.levels)
     is_few = levels <= min(CODE_LEVELS, max(len(column.sample) / 3, 2))
@@ -171,7 +191,9 @@ def _category(column: Whole) -> Verdict | None:
     if vocabulary.QUANTITY.search(column.said) or vocabulary.position(column.name) is not None:
         return None
     if not column.is_numbered:
-        is_odd = (column.is_at_an_edge and levels <= FEW_LEVELS) or (column.is_leading and column.levels[0] <= 1)
+        is_odd = (column.is_at_an_edge and levels <= FEW_LEVELS) or (
+            column.is_leading and column.levels[0] <= 1 and levels <= GROUP_LEVELS
+        )
         return PERHAPS_CODES if is_odd else None
     if column.is_like_a_rating:
         return PERHAPS_CODES if column.is_early else None

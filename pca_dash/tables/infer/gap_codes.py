@@ -17,7 +17,8 @@ POSITIVE_CODES = [999, 999.9, 999.99, 9999, 9999.9, 99999, 999999, 9999999]
 REPEATED_CODES = [-9, -77, -88, -98, -100, -200, -500, -777, -888, -1000, -8888]  # once, these may be values
 NO_ANSWER_CODES = [-9, -8, -7, -2, -1, 7, 8, 9, 66, 77, 88, 96, 97, 98, 99, 777, 888, 997, 998]
 LONGEST_SCALE, LEAST_ANSWERS, LEAST_ITEMS, MOST_ITEMS = 11, 15, 3, 2000
-NEAR_ZERO, PERHAPS_NEAR_ZERO = 0.3, 0.6  # a column's least size, as a share of its median size
+NEAR_ZERO = 0.4  # a column's least sizes, as a share of its median size
+CROWDED = 0.45  # its median size, as a share of its greatest; answers on a scale lie higher
 LEAST_DASHES = 3
 JUDGED_ROWS = 2000
 
@@ -25,31 +26,40 @@ Found = dict[str, Array]  # for each column, the codes in it
 
 
 def read_dashes(draft: Draft, reading: Reading) -> Literal["zero", "gap"] | None:
-    """Where no cell holds zero, though the values come close to it, a dash is zero."""
+    """Gives what was done with them, if there was any doubt."""
     dashes = {name: rows for name, rows in draft.dashes.items() if len(rows)}
     if not dashes or reading.dashes == "gap":
         return reading.dashes
-    zeroed = list(dashes)
-    if reading.dashes is None:
-        sizes = {name: np.abs(known(draft.values(name))) for name in dashes}
-        nearness = {name: found.min() / np.median(found) for name, found in sizes.items() if len(found) and found.min()}
-        suspects = [name for name, near in nearness.items() if near < PERHAPS_NEAR_ZERO or sizes[name].min() == 1]
-        if not suspects or 2 * len(nearness) < sum(len(found) > 0 for found in sizes.values()):
-            return None
-        near = [name for name in suspects if nearness[name] < NEAR_ZERO or sizes[name].min() == 1]
-        if 2 * len(near) <= len(nearness) or sum(len(dashes[name]) for name in near) < LEAST_DASHES:
-            draft.ask(
-                Topic.VALUES, f"The dashes in {named(suspects)} are read as gaps. Do they mean zero?", dashes="zero"
-            )
-            return "gap"
-        zeroed = suspects
-        text = f"The dashes in {named(zeroed)} are read as zero, since no cell holds 0. Do they mean “not known”?"
-        draft.ask(Topic.VALUES, text, dashes="gap")
+    zeroed = list(dashes) if reading.dashes else _dashed_for_zero(draft, dashes)
     for name in zeroed:
         draft.values(name)[dashes[name]] = 0
-    cells = sum(len(dashes[name]) for name in zeroed)
-    draft.notes.append(Note(f"Read dashes as zero in {named(zeroed)} ({count(cells, 'cell')}).", Rank.GUESS))
-    return "zero"
+    if zeroed:
+        cells = count(sum(len(dashes[name]) for name in zeroed), "cell")
+        draft.notes.append(Note(f"Read dashes as zero in {named(zeroed)} ({cells}).", Rank.GUESS))
+    return "zero" if zeroed else None
+
+
+def _dashed_for_zero(draft: Draft, dashes: dict[str, Array]) -> list[str]:
+    """Where no cell holds zero, though the values crowd towards it, a dash is zero."""
+    sizes = {name: found for name in dashes if len(found := np.abs(known(draft.values(name))))}
+    without_zero = [name for name, found in sizes.items() if found.min() > 0]
+    suspects = [name for name in without_zero if _comes_near_zero(sizes[name])]
+    if not suspects or 2 * len(without_zero) < len(sizes):
+        return []
+    crowded = [name for name in suspects if np.median(sizes[name]) < CROWDED * sizes[name].max()]
+    if 2 * len(crowded) <= len(without_zero) or sum(len(dashes[name]) for name in crowded) < LEAST_DASHES:
+        draft.ask(Topic.VALUES, f"The dashes in {named(suspects)} are read as gaps. Do they mean zero?", dashes="zero")
+        return []
+    text = f"The dashes in {named(suspects)} are read as zero, since no cell holds 0. Do they mean “not known”?"
+    draft.ask(Topic.VALUES, text, dashes="gap")
+    return suspects
+
+
+def _comes_near_zero(sizes: Array) -> bool:
+    """Relative to its usual values; or in that zero would be the next step down."""
+    lowest = np.unique(sizes)[:5]
+    is_next_step = len(lowest) > 1 and lowest[0] <= 1.5 * np.diff(lowest).min()
+    return bool(is_next_step or np.quantile(sizes, 0.02) < NEAR_ZERO * np.median(sizes))
 
 
 def blank_codes(draft: Draft, reading: Reading) -> Literal["gap", "number"] | None:

@@ -104,6 +104,8 @@ class Head:
         """Years, wavelengths and sample numbers head columns too."""
         columns = self.numeric & self.is_number[row]
         names, below = self.values[row, columns], self.values[row + 1 :, columns]
+        if has_header and len(names) >= 2 and _are_years(names) and not any(map(_are_years, below)):
+            return True
         if len(names) < 2 or len(set(names)) < len(names):
             return False
         low, high = np.fmin.reduce(below), np.fmax.reduce(below)
@@ -125,6 +127,10 @@ class Head:
         heads_numbers = self.is_word[row, self.numeric].any()
         clues = [apart and len(below) > 3, whole, ordered, counting, corner_is_named, heads_numbers]
         return bool(corner_is_empty or not self.holds_data(row + 1) or sum(map(bool, clues)) >= 2)
+
+
+def _are_years(values: Array) -> bool:
+    return bool(np.all((values >= 1900) & (values <= 2100) & (values % 1 == 0)))
 
 
 def _is_ordered(rows: Array) -> Array:

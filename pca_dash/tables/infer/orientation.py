@@ -115,9 +115,10 @@ def has_features_in_rows(dataset: Dataset) -> bool:
         return False
     if not _could_be_amounts(dataset.numbers[:JUDGED_ROWS, dataset.columns[names[len(names) // 2]].slot]):
         return False
-    if blocks := blocks_of(dataset, names):
-        return _look_like_samples(dataset, sample_blocks.matching(blocks[0], names), label)
-    return _look_like_samples(dataset, samples_of(dataset, names), label)
+    blocks = blocks_of(dataset, names)
+    samples = sample_blocks.matching(blocks[0], names) if blocks else samples_of(dataset, names)
+    is_most = len(samples) * max(len(blocks), 1) >= (0.5 if _in_series(samples).mean() > 0.5 else 0.75) * len(names)
+    return is_most and _look_like_samples(dataset, samples, label)
 
 
 def _could_be_amounts(column: Array) -> bool:

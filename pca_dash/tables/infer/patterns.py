@@ -29,7 +29,7 @@ def is_laid_out(values: Array, is_likely: bool = False) -> bool:
     """Even runs, cycles, or counting up again and again. Where it `is_likely` anyway, less will do."""
     starts = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
     levels, counts = np.unique(values[:LONGEST_JUDGED] if len(starts) > LONGEST_JUDGED else values, return_counts=True)
-    if len(levels) < 2 or counts.mean() < 1.5:
+    if len(levels) < 2 or counts.mean() < 1.5 or counts.max() > MOSTLY * counts.sum():
         return False
     runs, steps = np.diff(starts, append=len(values))[:LONGEST_JUDGED], values[starts[:LONGEST_JUDGED]]
     # Each row could have held any level, with the chance of that level's share.

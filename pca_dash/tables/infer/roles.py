@@ -7,14 +7,16 @@ import pyarrow.compute as pc
 from pca_dash.tables.arrays import Arrow, as_text, constant_columns, count_gaps, is_whole, known, spread
 from pca_dash.tables.columns import Column, Kind, Reason, Role, named
 from pca_dash.tables.draft import Draft
-from pca_dash.tables.infer import codes, sums, text_roles, vocabulary
+from pca_dash.tables.infer import codes, patterns, sums, text_roles, vocabulary
 from pca_dash.tables.infer.verdicts import Fitness, Verdict
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.tables.parsing import dates
+from pca_dash.tables.parsing.numbers import EXACT_UP_TO
 
 LONG_RUN = 8  # columns named by wavelength or year
-FIRST_LOOK, SUM_ROWS, CODE_ROWS, MOST_CELLS = 30, 200, 2000, 200_000  # rows and cells that are looked at
+FIRST_LOOK, LEAST_ROWS, CODE_ROWS, MOST_CELLS = 30, 200, 2000, 200_000  # rows and cells that are looked at
 LEAST_VARIABLES = 2
+EVEN_STEPS = 0.1  # the share by which rounding may make them differ
 WIDEST_SUMMED = 5000  # columns; among more, one sum has no weight
 MOST_DATES, MOST_NAMES = 100, 400  # columns that are looked at
 MEASURED = Verdict(Role.VARIABLE, Reason.MEASURED)
@@ -31,6 +33,11 @@ def assign(draft: Draft, judge_numbers: bool = True) -> dict[str, Column]:
     kinds: dict[str, Kind] = {}
     for name, text in draft.texts.items():
         kinds[name], verdicts[name] = text_roles.judge(name, text)
+    for name in _long_codes(draft):
+        draft.texts[name], kinds[name] = draft.codes[name], Kind.TEXT
+        verdicts[name] = Verdict(
+            text_roles.judge(name, draft.codes[name])[1].role, Reason.WRITTEN_AS_CODE, Fitness.CODE
+        )
     for name, reason in draft.declared.items():
         if reason in (Reason.INDEX, Reason.UNREADABLE):
             verdicts[name] = Verdict(Role.LABEL if reason is Reason.INDEX else Role.IGNORED, reason, Fitness.INDEX)
@@ -51,6 +58,12 @@ def assign(draft: Draft, judge_numbers: bool = True) -> dict[str, Column]:
         missing = gaps[slot] if slot >= 0 else pc.sum(pc.equal(draft.texts[name], "")).as_py() or 0
         columns[name] = Column(name, kinds.get(name, Kind.NUMBER), role, reason, missing, slot)
     return columns
+
+
+def _long_codes(draft: Draft) -> list[str]:
+    """As numbers they would be rounded, and many would look the same. Amounts are not all so large."""
+    written = [name for name, reason in draft.declared.items() if reason is Reason.WRITTEN_AS_CODE]
+    return [name for name in written if np.median(known(draft.values(name))) >= EXACT_UP_TO]
 
 
 def _keep_one_label(names: list[str], verdicts: dict[str, Verdict]) -> None:
@@ -122,20 +135,16 @@ class _Numbers:
 
     def _axis(self) -> None:
         """An instrument writes the time or wavelength first, in order and mostly in equal steps."""
-        for name in self._open(self.draft.names[:1]):
-            steps = (
-                np.diff(self.draft.values(name))
-                if np.all(np.diff(np.sign(np.diff(self.first[:, 0]))) == 0)
-                else np.zeros(1)
-            )
-            if (
-                self.draft.rows >= LONG_RUN
-                and (np.all(steps > 0) or np.all(steps < 0))
-                and len(self._fitted()) > LEAST_VARIABLES
-            ):
-                is_even = np.ptp(steps) < 0.1 * np.abs(steps).min() and abs(steps[0]) != 1
-                if is_even or vocabulary.AXIS.match(vocabulary.words(name)):
-                    self.verdicts[name] = Verdict(Role.LABEL, Reason.AXIS)
+        name = self.draft.names[0]
+        if name in self.verdicts or self.draft.rows < LONG_RUN or not patterns.is_sorted(self.first[:, 0]):
+            return
+        steps = np.diff(self.draft.values(name))
+        if (np.all(steps > 0) or np.all(steps < 0)) and len(self._fitted()) > LEAST_VARIABLES:
+            is_even = (
+                np.ptp(steps) < EVEN_STEPS * np.abs(steps).min() and abs(steps[0]) != 1
+            )  # by 1, it counts the rows
+            if is_even or vocabulary.AXIS.match(vocabulary.words(name)):
+                self.verdicts[name] = Verdict(Role.LABEL, Reason.AXIS)
 
     def _numbered_with_points(self) -> None:
         """Stations 2, 2.1 and 2.2 come first, in order, and before the words that describe them."""
@@ -151,7 +160,7 @@ class _Numbers:
     def _codes(self) -> None:
         names = self._open(self.numeric[is_whole(self.first)].tolist())
         if names:
-            rows = spread(self.draft.rows, max(min(CODE_ROWS, MOST_CELLS // len(self.numeric)), SUM_ROWS))
+            rows = spread(self.draft.rows, max(min(CODE_ROWS, MOST_CELLS // len(self.numeric)), LEAST_ROWS))
             names = self._open(self.numeric[is_whole(self.draft.numbers[rows])].tolist())
             self._take(codes.judge(self.draft, rows, names, self.verdicts), Reason.PERHAPS_CODES)
 
@@ -178,13 +187,9 @@ class _Numbers:
         if len(names) > WIDEST_SUMMED:
             return
         is_named = np.zeros(len(names), bool)
-        ends = range(len(names)) if len(names) <= MOST_NAMES else [*range(10), *range(len(names) - 10, len(names))]
-        if vocabulary.SUM.search(vocabulary.words(" ".join(names[place] for place in ends))):
-            is_named[list(ends)] = [bool(vocabulary.SUM.search(vocabulary.words(names[place]))) for place in ends]
-        rows = spread(
-            self.draft.rows,
-            int(np.clip(len(names) + sums.JUDGED_ROWS, 0, SUM_ROWS if len(names) <= MOST_NAMES else 12)),
-        )
+        if vocabulary.SUM.search(vocabulary.words(" ".join(names))):
+            is_named[:] = [bool(vocabulary.SUM.search(vocabulary.words(name))) for name in names]
+        rows = spread(self.draft.rows, sums.rows_needed(len(names)))
         sample = self.draft.numbers[rows][:, [self.draft.slots[name] for name in names]]
         found = {}
         for place, is_beside_its_parts in sums.find(sample, is_named):

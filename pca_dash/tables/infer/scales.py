@@ -183,7 +183,7 @@ def _by_meaning(times: dict[str, int]) -> list[str]:
 
 
 def _by_agreement(answers: list[str], items: list[Answers]) -> list[str]:
-    """The order in which the items correlate most. A denial is the longer of two ends, in most languages."""
+    """The order in which the items correlate most. People agree more than they disagree, so that end is the higher."""
     if len(answers) == 2:  # yes and true follow no and false in the alphabet, as sí and oui do
         return sorted(answers)
     marks = np.stack(
@@ -197,6 +197,4 @@ def _by_agreement(answers: list[str], items: list[Answers]) -> list[str]:
     variances = np.einsum("oii->oi", covariances) + 1e-9
     best = orders[np.sum(covariances**2 / variances[:, :, None] / variances[:, None, :], axis=(1, 2)).argmax()]
     order = [answers[at] for at in np.argsort(best)]
-    half = len(order) // 2
-    is_longer_first = sum(map(len, order[:half])) >= sum(map(len, order[-half:]))
-    return order if is_longer_first else order[::-1]
+    return order if np.average(best, weights=marks.sum((0, 1)) + 1e-9) >= best.mean() else order[::-1]

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from pca_dash.errors import LayoutError
 from pca_dash.tables.arrays import Array, matches
+from pca_dash.tables.formats.delimited import unclosed_quote
 from pca_dash.tables.formats.dialect import NUMBER
 from pca_dash.tables.formats.grid import Row
 from pca_dash.tables.infer import short_lines
@@ -72,31 +73,40 @@ class _Search:
         wordy: list[int] = np.flatnonzero(np.isin(self.bare, candidates[words >= min(2, len(measured))])).tolist()
         compared = measured[:COMPARED_COLUMNS].tolist()
         usual = [[_plain(header[place]) for place in compared] for header in self.layout.headers]
-        repeats, others = [], []
+        repeats, others = list[int](), list[int]()
         for at in wordy:
             cells = self.body.bare_row(at)
             row = [_plain(cells[place]) for place in compared]
-            if any(_is_repeat(row, header) for header in usual):
-                repeats.append(self.bare[at])
-            elif self._heads_a_table(at, row):
-                if not self.reading.keep_lower_tables:
-                    self._second_table(at, cells)
-                    break
-                others.append(self.bare[at])
-        again = np.union1d(repeats, self._repeats_of_numeric_header()).astype(int)
+            is_repeat, choice = any(_is_repeat(row, header) for header in usual), self.reading.lower_tables
+            if not (is_repeat or self._heads_a_table(at, row)):
+                continue
+            if (choice == "drop" or not (choice or is_repeat)) and self._has_rows_around(at):
+                self._second_table(at, cells)
+                break
+            (repeats if is_repeat else others).append(at)
+        if not self.reading.lower_tables and (set_off := [at for at in repeats[:2] if self._is_set_off(at)]):
+            (line,) = self._lines(self.bare[set_off[:1]])
+            text = f"The header comes again on line {line:,}, and the rows below are read too. Are they another table?"
+            self.strays.questions.append(Question(Topic.ROWS, text, {"lower_tables": "drop"}))
+        again = np.union1d(self.bare[repeats], self._repeats_of_numeric_header()).astype(int)
         self.strays.add(again, f"Skipped {count(len(again), 'repeated header row')} further down.")
         self.strays.add(
-            np.array(others), f"Skipped {count(len(others), 'header')} of lower tables, and read their rows."
+            self.bare[others], f"Skipped {count(len(others), 'header')} of lower tables, and read their rows."
         )
 
     def _heads_a_table(self, at: int, row: Row) -> bool:
         """A row of failed measurements has the same word over and over."""
         names = list(filter(None, row))
-        has_rows = self.body.rows - self.bare[at] > len(self.bare) - at
-        is_set_off = at > 0 and self.bare[at - 1] == self.bare[at] - 1 and self.filled[at - 1].sum() <= 1
         is_full = len(names) == len(row) >= LEAST_NAMES
         is_varied = len(set(names)) > max(1, 0.7 * len(names))
-        return bool(has_rows and self.bare[at] > at + 1 and is_varied and (is_set_off or is_full))
+        return self._has_rows_around(at) and is_varied and (self._is_set_off(at) or is_full)
+
+    def _has_rows_around(self, at: int) -> bool:
+        return bool(self.bare[at] > at + 1 and self.body.rows - self.bare[at] > len(self.bare) - at)
+
+    def _is_set_off(self, at: int) -> bool:
+        """By a blank line or a title above it."""
+        return bool(at > 0 and self.bare[at - 1] == self.bare[at] - 1 and self.filled[at - 1].sum() <= 1)
 
     def _second_table(self, at: int, cells: Row) -> None:
         header = top = int(self.bare[at])
@@ -108,11 +118,13 @@ class _Search:
         self.strays.add(np.arange(top, self.body.rows), text, Rank.OMISSION)
         text = f"There is {second}, which is not read. Read that one instead?"
         self.strays.questions.append(Question(Topic.ROWS, text, {"skip": self.layout.start + header}))
-        if self.body.fields[header:].max() <= self.body.plan.width and all(
-            map(cells.__getitem__, self.body.plan.measured)
+        if (
+            not self.reading.lower_tables
+            and self.body.fields[header:].max() <= self.body.plan.width
+            and all(map(cells.__getitem__, self.body.plan.measured))
         ):
             text = f"Do the rows below line {line:,} continue the first table, under the same columns?"
-            self.strays.questions.append(Question(Topic.ROWS, text, {"keep_lower_tables": True}))
+            self.strays.questions.append(Question(Topic.ROWS, text, {"lower_tables": "join"}))
 
     def _repeats_of_numeric_header(self) -> Array:
         places = np.sort(self.body.plan.measured)[-COMPARED_COLUMNS:]
@@ -150,8 +162,11 @@ class _Search:
     def _long_lines(self) -> None:
         fields, width = self.body.fields, self.body.plan.width
         if len(rows := np.setdiff1d(np.flatnonzero(fields > width), self.strays.rows)):
+            (line,) = self._lines(rows[:1])
+            if rows[0] in self.body.extra_lines:  # the quote marks of the next row have closed it
+                raise unclosed_quote(line)
             raise LayoutError(
-                f"Line {self._lines(rows[:1])[0]} has {fields[rows[0]]} fields, but the table has {width} columns. "
+                f"Line {line} has {fields[rows[0]]} fields, but the table has {width} columns. "
                 "Put quotes around text that holds the separator, or choose another separator."
             )
 

@@ -20,6 +20,10 @@ class Sum(NamedTuple):
     is_beside_its_parts: bool
 
 
+def rows_needed(columns: int) -> int:
+    return JUDGED_ROWS + (columns if columns <= ANY_PARTS_UP_TO else 0)
+
+
 def find(sample: Array, is_named: Array) -> list[Sum]:
     """`is_named` marks the columns that are called a total or an average."""
     complete = sample[~np.isnan(sample).any(1)]

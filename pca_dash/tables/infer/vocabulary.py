@@ -49,7 +49,10 @@ GROUP = re.compile(
     r"|cohort|replicate|rep|origin|genotype|phenotype|strain|segment|zone)( \d+| id| code| no)?$"
 )
 CALENDAR = re.compile(r"^(year|yr|annee|jahr|ano|anno|quarter|month|weekday|day ?of ?week)$")
-CLOCK = re.compile(r"^(day|hour|minute)$")  # beside a month
+DATE_PARTS = {
+    part: re.compile(rf"\b({names})\b")
+    for part, names in {"year": "year", "month": "month|mnth", "day": "day", "hour": "hour", "minute": "minute"}.items()
+}
 QUANTITY = re.compile(
     r"\b(count|counts|score|rating|amount|quantity|qty|size|age|per|of|rooms|bedrooms|children|years|days|hours)\b"
     r"|^(n|nb|num|number) \w"

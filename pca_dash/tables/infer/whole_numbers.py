@@ -18,6 +18,7 @@ CORRELATED_ROWS = 400
 MOST_LEADING = 8  # numeric columns that can stand among the labels
 ITEM_LEVELS = 12
 LEAST_ITEMS, LEAST_BINARY_ITEMS = 3, 4
+MANY_SPECIES = 8
 DENSE = 0.7  # the share of the numbers in its range that a column uses
 BY_CHANCE = 3.5  # standard errors of a correlation
 RELATED_ITEMS, FEW_PEOPLE = 0.2, 50
@@ -34,10 +35,14 @@ class Whole:
     counts: Array
     ranks: Array  # whose product with those of another column is their correlation
     is_related: bool  # to any other column, beyond chance
-    is_first: bool  # of the numeric columns
+    place: int  # among the numeric columns
     is_last: bool
     is_leading: bool  # it stands among the labels, before any measurement
     is_item: bool = False  # one of a run of like columns, as answers and counts of species are
+
+    @property
+    def is_first(self) -> bool:
+        return self.place == 0
 
     @property
     def is_early(self) -> bool:
@@ -83,6 +88,16 @@ class Whole:
     def is_like_a_rating(self) -> bool:
         return len(self.levels) >= 5 and patterns.is_hump(self.counts) and self.counts.max() > 2 * self.counts.min()
 
+    @property
+    def is_sparse(self) -> bool:
+        return bool(self.levels[0] == 0 and self.counts.argmax() == 0)
+
+    @property
+    def is_jagged(self) -> bool:
+        """Whether a rare level lies between common ones, which steps of a scale seldom do."""
+        walls = np.minimum(np.maximum.accumulate(self.counts), np.maximum.accumulate(self.counts[::-1])[::-1])
+        return bool(np.any(walls > 3 * self.counts + 15))
+
     def shows(self, pattern: Callable[[Array], bool]) -> bool:
         if len(self.values) > FIRST_ROWS:
             first = known(self.values[:FIRST_ROWS])
@@ -108,14 +123,14 @@ def describe(draft: Draft, sample: Array, whole: list[str], verdicts: dict[str, 
             *np.unique(values, return_counts=True),
             ranks[:, at],
             is_related=len(ranks) < 20 or strongest[at] > BY_CHANCE,
-            is_first=at == 0,
             is_last=at == len(numeric) - 1,
+            place=at,
             is_leading=name in leading,
         )
         for at, name in enumerate(numeric)
         if name in whole and len(values := known(sample[:, at]))
     ]
-    _mark_items(columns, {name: at for at, name in enumerate(numeric)})
+    _mark_items(columns, len(numeric))
     return columns
 
 
@@ -133,10 +148,10 @@ def _among_the_labels(draft: Draft, whole: set[str], verdicts: dict[str, Verdict
     return leading
 
 
-def _mark_items(columns: list[Whole], places: dict[str, int]) -> None:
+def _mark_items(columns: list[Whole], numeric: int) -> None:
     runs: list[list[Whole]] = []
     for column in columns:
-        near = (run for run in runs[-2:] if places[column.name] - places[run[-1].name] <= 2)
+        near = (run for run in runs[-2:] if column.place - run[-1].place <= 2)
         run = next((run for run in near if any(_are_alike(other, column) for other in run[-3:])), None)
         if run is None:
             runs.append(run := [])
@@ -146,6 +161,10 @@ def _mark_items(columns: list[Whole], places: dict[str, int]) -> None:
         is_pair = len(run) == 2 and _share_a_stem(*run) and not any(column.is_leading for column in run)
         for column in run:
             column.is_item = len(run) >= least or (is_pair and least == LEAST_ITEMS)
+    # In a table of species, a rare one is no code, whatever its neighbours are like.
+    sparse = [column for column in columns if column.is_sparse and len(column.levels) > 2]
+    for column in columns if len(sparse) >= max(MANY_SPECIES, numeric / 3) else ():
+        column.is_item |= column.levels[0] == 0
 
 
 def _share_a_stem(one: Whole, other: Whole) -> bool:
@@ -160,12 +179,14 @@ def _are_alike(one: Whole, other: Whole) -> bool:
     )
     if more == 2:
         return bool(np.array_equal(one.levels, other.levels))
-    if all(column.levels[0] == 0 and column.counts.argmax() == 0 for column in (one, other)):
+    if one.is_sparse and other.is_sparse:
         return bool(fewer > 2 or higher > 4 or _share_a_stem(one, other))  # sparse counts
     if more > ITEM_LEVELS or one.is_leading != other.is_leading:
         return _share_a_stem(one, other) and one.is_leading == other.is_leading
+    if (one.is_jagged or other.is_jagged) and not (lower == higher and _share_a_stem(one, other)):
+        return False
     if lower == higher and fewer > 2:
         return True
     # Not every item gets the highest answer, least of all from few people.
     is_related = abs(one.ranks @ other.ranks) > RELATED_ITEMS or len(one.sample) < FEW_PEOPLE
-    return bool(higher - lower <= 1 + higher // 7 and is_related and (fewer > 2 or _share_a_stem(one, other)))
+    return bool(higher - lower <= 1 + higher // 7 and (_share_a_stem(one, other) or (is_related and fewer > 2)))

@@ -40,13 +40,13 @@ PIVOT = {"pivot_row": "A row for each", "pivot_column": "A column for each", "pi
 MEANINGS = {
     "dashes": ("A dash among numbers is", {"zero": "Zero", "gap": "A gap"}),
     "no_answer": ("9 or 99 beyond a scale is", {"gap": "No answer", "number": "A number"}),
+    "lower_tables": ("Rows under a second header are", {"join": "More of this table", "drop": "Left out"}),
 }
 SWITCHES = {
     "keep_totals": "Keep rows of totals",
     "drop_totals": "Leave out rows named as totals",
     "keep_sentinels": "Keep codes such as -999",
     "keep_short_lines": "Keep lines with too few fields",
-    "keep_lower_tables": "Read lower tables as more rows",
     "drop_hidden": "Leave out hidden rows and columns",
     "keep_words": "Keep answers as words",
     "absent_as_zero": "Read absent pairs as 0",

@@ -1,0 +1,340 @@
+"""Where two readings are plausible, the likelier is taken and the other is one yes away."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import pca_dash
+from pca_dash.exports.report import report
+from pca_dash.figures.view import View
+from pca_dash.tables.examples import EXAMPLES, load_example
+from tests.tables import answers, csv, factors, intensities, measures, orchard
+
+N = 60
+MEASURES = measures(N)
+NAMES = list(MEASURES)
+
+
+def rng():
+    return np.random.default_rng(3)
+
+
+def asked(analysis):
+    return [question.options for question in analysis.questions]
+
+
+def with_column(values, place=2, name="κ"):
+    table = MEASURES.copy()
+    table.insert(place, name, values)
+    return table
+
+
+@pytest.fixture
+def fit(save):
+    return lambda table, **options: pca_dash.fit(save(table if isinstance(table, str) else csv(table)), **options)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_plain_table_draws_none(fit, seed):
+    rows = [12, 30, 200, 3000][seed % 4]
+    counts = np.random.default_rng(seed).poisson([0.8, 3, 40], (rows, 3))
+    table = pd.concat([orchard(rows, seed), pd.DataFrame(counts, columns=["nests", "buds", "leaves"])], axis=1)
+    analysis = fit(table if rows > 30 else table.drop(columns=["nests", "buds"]))
+    assert (analysis.questions, analysis.remarks) == ([], [])
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_examples_draw_none_about_their_reading(name):
+    assert load_example(name).questions == []
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.repeat([1, 2, 3, 4], 15),
+        np.tile([1, 2, 3], 20),
+        np.tile(np.repeat([0, 1], 5), 6),
+        np.concatenate([np.arange(1, size + 1) for size in [4, 3, 4, 5, 4] * 3]),
+        np.repeat([1, 2, 3], [25, 14, 21]),
+        rng().permutation(np.repeat(np.arange(1, 11), 6)),
+        (np.arange(N) + 9) % 24,
+        np.repeat([2019, 2020, 2021], 20),
+        np.repeat([0, 50, 100, 150], 15),
+    ],
+    ids=["runs", "cycle", "both", "unequal cycles", "sorted", "balanced", "hours", "years", "doses"],
+)
+def test_a_design_is_not_fitted(fit, values):
+    analysis = fit(with_column(values))
+    assert (analysis.variables, asked(analysis)) == (NAMES, [{"variable": ("κ",)}])
+    assert "Not fitted: κ" in analysis.notes[-1]
+    assert fit(with_column(values), variable="κ").questions == []
+
+
+@pytest.mark.parametrize("place", [0, 2, 5])
+@pytest.mark.parametrize(
+    "values",
+    [
+        rng().poisson(1.2, N),
+        np.sort(rng().poisson(20, N)) * 3 % 997,
+        rng().integers(20, 90, N),
+        rng().binomial(9, 0.6, N) + 2,
+    ],
+    ids=["count", "sorted", "age", "rating"],
+)
+def test_whole_measurements_are_fitted(fit, values, place):
+    assert "κ" in fit(with_column(values, place)).variables
+
+
+def test_codes_among_measurements_are_asked_about(fit):
+    table = with_column(rng().choice([1, 2, 3], N, p=[0.5, 0.15, 0.35])).assign(flag=rng().integers(0, 2, N))
+    table = table[[*table.columns[:4], "flag", *table.columns[4:-1]]]
+    assert asked(fit(table)) == [{"group": ("κ",)}, {"group": ("flag",)}]
+    assert asked(fit(table, group="κ")) == [{"group": ("flag",)}]
+
+
+def test_a_name_alone_takes_nothing_out(fit):
+    table = MEASURES.assign(
+        **{"COD": (MEASURES.a * 9).round(), "Armour class": rng().integers(8, 25, N), "Total": MEASURES.b**2}
+    )
+    table.insert(0, "river", [*(f"R{row}" for row in range(N - 1)), "Somme"])
+    analysis = fit(table)
+    assert (len(analysis.scores), analysis.variables, analysis.questions) == (N, list(table)[1:], [])
+
+
+def test_a_row_named_total_is_judged_by_its_numbers(fit):
+    table = with_column([*(f"R{row}" for row in range(N - 1)), "Total"], 0)
+    table.loc[N - 1, NAMES] = MEASURES.loc[MEASURES.sub(50).abs().min(axis=1).idxmax()] + 0.5
+    assert (fit(table).dataset.rows, asked(fit(table))) == (N, [{"drop_totals": True}])
+    assert fit(table, drop_totals=True).dataset.rows == N - 1
+
+
+@pytest.mark.parametrize("statistic", ["sum", "mean"])
+def test_summaries_in_any_language(fit, statistic):
+    table = with_column([f"町{row}" for row in range(N)], 0)
+    text = csv(table) + ",".join(["全体", *map(str, MEASURES.agg(statistic).round(3))])
+    assert_allclose(fit(text).eigenvalues, fit(table).eigenvalues)
+    assert "全体" in fit(text).notes[-1]
+
+
+def test_subtotals_in_any_language_all_the_way_down(fit):
+    table = with_column([f"町{row}" for row in range(N)], 0)
+    parts = [pd.concat([part, part.sum().to_frame().T.assign(κ="小計")]) for _, part in table.groupby(table.index // 4)]
+    assert_allclose(fit(pd.concat(parts)).eigenvalues, fit(table).eigenvalues)
+
+
+def test_sums_of_columns_whatever_their_names(fit):
+    parts = measures(N, 6)
+    table = parts.assign(α=parts[list("abc")].sum(axis=1), β=parts[list("def")].sum(axis=1)).round(2)
+    table = table.assign(ω=table.α + table.β)[list("ωαabcβdef")]
+    assert (fit(table).variables, asked(fit(table))) == (list(parts), [{"variable": ("ω", "α", "β")}])
+    apart = parts.assign(γ=parts.a + parts.d)
+    assert ("γ" in fit(apart).variables, asked(fit(apart))) == (True, [{"supplementary": ("γ",)}])
+
+
+def test_a_smooth_spectrum_has_no_averages(fit):
+    curves = factors(40, 3) @ np.sin(np.outer([1, 2, 3], np.linspace(0.2, 1, 120))) + 20
+    assert len(fit(pd.DataFrame(curves.round(4)).add_prefix("band ")).variables) == 120
+
+
+def test_features_in_rows_with_annotations(fit):
+    samples = intensities()
+    about = pd.DataFrame(
+        {"峰": np.arange(120) + 1, "质量": rng().uniform(100, 900, 120), "时间": rng().uniform(1, 20, 120)}
+    )
+    table = pd.concat([about.round(3), samples], axis=1)
+    assert asked(fit(table))[0] == {"transpose": True}
+    analysis = fit(table, transpose=True)
+    assert_allclose(analysis.eigenvalues, pca_dash.fit(samples.T.to_numpy()).eigenvalues)
+    assert asked(analysis)[0] == {"samples": ("*",)}
+    assert fit(table, transpose=True, samples="*").dataset.rows == 10
+
+
+def test_blocks_of_the_same_samples(fit):
+    raw = intensities()
+    blocks = [
+        (raw > 3000).astype(int).add_prefix("Peptides "),
+        raw.add_prefix("Intensity "),
+        (raw * 0.9).add_prefix("LFQ intensity "),
+    ]
+    table = pd.concat([pd.Series([f"P{row}" for row in range(120)], name="Accession"), *blocks], axis=1)
+    assert asked(fit(table))[0] == {"transpose": True}
+    analysis = fit(table, transpose=True)
+    assert analysis.dataset.texts["sample"].to_pylist() == list(blocks[2])
+    assert asked(analysis)[:2] == [{"samples": ("Intensity *",)}, {"samples": ("Peptides *",)}]
+    assert fit(table, transpose=True, samples="Intensity *").dataset.texts["sample"].to_pylist() == list(blocks[1])
+
+
+def test_replicates_are_no_blocks(fit):
+    table = intensities().set_axis([f"{kind}_{number}" for kind in ("WT", "KO") for number in range(1, 5)], axis=1)
+    assert fit(table.rename("g{}".format).reset_index(), transpose=True).dataset.rows == 8
+
+
+def test_a_label_names_the_transposed_variables(fit):
+    table = intensities().assign(Entrez=rng().integers(4000, 9000, 120))
+    analysis = fit(table, transpose=True, label="Entrez")
+    assert (len(analysis.scores), analysis.variables[0]) == (8, str(table.Entrez[0]))
+    with pytest.raises(pca_dash.InputError, match="Did you mean 'Entrez'"):
+        fit(table, transpose=True, label="Entres")
+
+
+def test_a_row_of_codes_under_the_header(fit):
+    header, *rows = intensities().rename("m{}".format).to_csv(index_label="名").splitlines()
+    text = "\n".join([header, "処理,1,1,1,1,2,2,2,2", *rows])
+    analysis = fit(text)
+    assert (len(analysis.scores), analysis.model.groups) == (8, ["処理"])
+    assert {"header": 1} in asked(analysis)
+    assert fit(text, header=1).dataset.rows == 121
+
+
+@pytest.mark.parametrize("second", ["1,2,3,4,5", "2019,2020,2019,2020,2019"])
+def test_a_second_header_of_numbers(fit, second):
+    header, *rows = csv(MEASURES).splitlines()
+    assert_allclose(fit("\n".join([header, second, *rows])).eigenvalues, fit(MEASURES).eigenvalues)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["Strongly disagree", "disagree", "Neither agree nor disagree", "Agree", "Strongly Agree"],
+        ["Nunca", "Rara vez", "A veces", "A menudo", "Siempre"],
+        ["全くない", "あまりない", "どちらでもない", "ややある", "とてもある"],
+        ["1 - gar nicht", "2", "3", "4", "5 - sehr"],
+        ["Nada (1)", "Poco (2)", "Algo (3)", "Bastante (4)", "Mucho (5)"],
+    ],
+    ids=range(5),
+)
+def test_answers_on_a_scale(fit, words):
+    table = answers()
+    analysis = fit(table.map(lambda answer: words[answer - 1]))
+    assert_allclose(analysis.dataset.to_frame(), table)
+
+
+def test_a_scale_beside_measurements_is_asked_about_and_holds_for_new_rows(fit, save):
+    words = ["Nunca", "Rara vez", "A veces", "A menudo", "Siempre"]
+    table = pd.concat([measures(150), answers(items=3).map(lambda answer: words[answer - 1])], axis=1)
+    assert asked(fit(table)) == [{"scale": ("|".join(words),)}]
+    analysis = fit(table, scale="|".join(words[::-1]))
+    assert_allclose(analysis.dataset.values("Q1"), 6 - answers(items=3).Q1)
+    assert_allclose(analysis.transform(save(csv(table[:4]), "new.csv")), analysis.scores[:4])
+
+
+def test_dashes_where_no_cell_holds_zero(fit):
+    rates = pd.DataFrame(rng().poisson(1.5, (N, 4)) * 0.3, columns=list("wxyz")).round(1)
+    dashed = rates.replace(0, "-")
+    assert_allclose(fit(dashed).dataset.numbers, rates)
+    assert asked(fit(dashed)) == [{"dashes": "gap"}]
+    assert_allclose(fit(dashed, dashes="gap").dataset.numbers, rates.replace(0, np.nan))
+    far_from_zero = MEASURES.astype(object).mask(rng().random(MEASURES.shape) < 0.02, "-")
+    assert (fit(far_from_zero).dataset.columns["a"].gaps, fit(far_from_zero).questions) == (
+        (far_from_zero.a == "-").sum(),
+        [],
+    )
+
+
+@pytest.mark.parametrize(("codes", "question"), [([98, 99], []), ([9, 9], [{"no_answer": "number"}])])
+def test_codes_for_no_answer(fit, codes, question):
+    table = answers()
+    table.iloc[[4, 9], 1] = codes
+    assert (fit(table).dataset.columns["Q2"].gaps, asked(fit(table))) == (2, question)
+    assert fit(table, no_answer="number").dataset.values("Q2")[4] == codes[0]
+
+
+def test_nine_is_an_answer_on_a_scale_of_nine(fit):
+    table = answers() + answers(seed=1) - 1
+    table["Q1"] = table.Q1.replace(8, 7)
+    assert not np.isnan(fit(table).dataset.numbers).any()
+
+
+@pytest.mark.parametrize("columns", [2, 4, 8])
+@pytest.mark.parametrize("rows", [8, 400])
+def test_a_second_table_below(fit, rows, columns):
+    lower = measures(30, columns, seed=5).rename(columns=str.upper).rename("m{}".format)
+    text = f"{csv(orchard(rows))}\nWeather\n{lower.to_csv(index_label='month')}".replace("month,", "month,place,")
+    text = text.replace("\nm", "\nx,m").replace("x,month", "month")
+    analysis = fit(text)
+    assert_allclose(analysis.eigenvalues, fit(orchard(rows)).eigenvalues)
+    assert fit(text, **asked(analysis)[0]).variables == list(lower)
+
+
+def test_the_same_names_in_another_order_are_another_table(fit):
+    text = csv(MEASURES) + csv(MEASURES[list("abdce")])
+    assert (fit(text).dataset.rows, fit(text, lower_tables="join").dataset.rows) == (N, 2 * N)
+
+
+def test_the_same_header_after_a_blank_line(fit):
+    text = f"{csv(MEASURES)}\n{csv(MEASURES[:9])}"
+    assert (fit(text).dataset.rows, asked(fit(text))) == (N + 9, [{"lower_tables": "drop"}])
+    assert fit(text, lower_tables="drop").dataset.rows == N
+
+
+def test_variables_lost_to_gaps(fit):
+    table = measures(300)
+    table.loc[:199, ["b", "c"]] = np.nan
+    table.loc[4:, "e"] = np.nan
+    (question,) = fit(table).questions
+    analysis = fit(table, **question.options)
+    assert (analysis.variables, len(analysis.scores), analysis.questions) == (list("abcd"), 100, [])
+
+
+def test_skew_asks_about_logs():
+    table = np.exp(factors(200, 6))
+    assert (asked(pca_dash.fit(table)), pca_dash.fit(table, log=True).questions) == ([{"log": True}], [])
+
+
+def test_short_lines(fit):
+    lines = csv(orchard(40)).splitlines()
+    cut_short, slid = lines[5].rpartition(",")[0], ",".join(np.delete(lines[9].split(","), 2))
+    dataset = fit("\n".join([*lines[:5], cut_short, *lines[6:9], slid, *lines[10:]])).dataset
+    assert dataset.texts["tree"].to_pylist() == orchard(40).tree.drop(8).tolist()
+    assert (dataset.values("fruit")[4], dataset.columns["tilt"].gaps) == (orchard(40).fruit[4], 1)
+    assert "1 line with too few fields (10)" in " ".join(dataset.notes)
+    alike = csv(MEASURES) + "50.5,49.5,51.5,50\n"
+    assert (fit(alike).dataset.rows, asked(fit(alike))) == (N, [{"keep_short_lines": True}])
+    assert fit(alike, keep_short_lines=True).dataset.rows == N + 1
+
+
+def test_nearly_numeric_text_is_named(fit):
+    table = MEASURES.assign(f=np.where(np.arange(N) % 2, MEASURES.a**2, [f"{row}({row % 3})" for row in range(N)]))
+    assert "Not fitted: f (text" in " ".join(fit(table).notes)
+    assert asked(fit(table)) == [{"numbers": ("f",)}]
+    assert fit(table, numbers="f").dataset.columns["f"].gaps == N / 2
+
+
+def test_a_pivot_of_things_found(fit):
+    text = (
+        "site,species,n\n"
+        + "\n".join(f"s{s},sp{k},{s + k}" for s in range(1, 7) for k in range(4) if (s + k) % 4)
+        + "\n,sp1,3"
+    )
+    pivot = {"pivot": ("site", "species", "n")}
+    assert {"absent_as_zero": True} in asked(fit(text, **pivot))
+    dataset = fit(text, absent_as_zero=True, **pivot).dataset
+    assert dataset.numbers[0].tolist() == [1, 2, 3, 0]
+    assert "1 row with a blank site: row 19" in " ".join(dataset.notes)
+
+
+def many_doubts():
+    table = with_column(np.tile([1, 2, 3], 20)).assign(ω=MEASURES.d + MEASURES.e)
+    table.insert(1, "-flag", rng().integers(0, 2, N))
+    table.insert(1, "kind of", rng().choice([1, 2, 3], N, p=[0.5, 0.15, 0.35]))
+    return table.rename(columns={"kind of": "a b"})
+
+
+def test_the_command_gives_the_flags_for_a_yes(command, save):
+    path, flags, seen = save(csv(many_doubts())), [], []
+    assert "For yes, add: --group 'a b'" in command("fit", path)[1]
+    while questions := json.loads(command("fit", path, "--json", *flags)[1])["questions"]:
+        seen.append(len(questions))
+        flags += questions[0]["flags"]
+    assert seen == [3, 3, 2, 1]
+
+
+def test_the_report_lists_those_left_open_and_names_the_omitted_rows():
+    table = many_doubts().set_axis([f"<tree {row}>" for row in range(N)])
+    analysis = pca_dash.fit(table, exclude_rows="1-9")
+    first, second, _ = analysis.questions
+    text = report(analysis, View(), None, (first.key,)).decode()
+    assert (first.text in text, second.text in text, "&lt;tree 8&gt;" in text) == (False, True, True)
