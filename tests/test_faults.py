@@ -141,5 +141,7 @@ def test_what_an_earlier_release_stored_still_opens(tmp_path, release):
             visitor = Visitor(server.url)
             visitor.address = link["address"]
             assert visitor.account() == link["account"]
-            assert visitor.address == link["address"]
+            assert (visitor.address != link["address"]) == link.get("migrated", False)
+            rows = [line.partition(",")[0] for line in visitor.download("data.csv").decode().splitlines()[1:]]
+            assert rows == link.get("rows", rows)
             assert visitor.download("variance.csv").splitlines()[1].decode().startswith(link["first_component"])

@@ -1,9 +1,11 @@
-"""Links of format 1, as links of today's format. Two of their choices have since changed their meaning."""
+"""Links of format 1, as links of today's format. Some of their choices have since changed their meaning."""
 
 import json
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
+
+import numpy as np
 
 from pca_dash.errors import InputError
 from pca_dash.tables.columns import label_of
@@ -29,6 +31,8 @@ def upgraded(address: str, library: Library) -> str:
             given[ADDRESS_NAMES["skip"]] = str(_rows_above(state(), library))
         if state().reading.transpose:
             given["samples"] = json.dumps(_samples(state(), library))
+        elif state().reading.pivot:
+            given["exclude"] = json.dumps([*state().options.exclude, *_never_counted(state(), library)])
     return f"{path}#{urlencode(given)}"
 
 
@@ -42,3 +46,10 @@ def _samples(state: State, library: Library) -> list[str]:
     saved = library.dataset(state.place.d, replace(state.reading, transpose=False))
     left_out = POSITIONS if CHROMOSOME & {name.lower() for name in saved.columns} else set()
     return [name for name in possible_samples(saved, label_of(saved.columns)) if name.lower() not in left_out]
+
+
+def _never_counted(state: State, library: Library) -> list[str]:
+    """A pivot on text left out the rows that never have it."""
+    dataset = library.dataset(state.place.d, state.reading)
+    is_on_text = "=" in state.reading.pivot[2] and np.isin(dataset.numbers, (0, 1)).all()
+    return dataset.row_names(label_of(dataset.columns), np.flatnonzero(~dataset.numbers.any(1))) if is_on_text else []

@@ -95,13 +95,13 @@ def test_reshaping_in_one_click(board, save):
         .assign(value=lambda long: long.groupby("variable").value.rank().gt(9).map({True: "yes", False: "no"}))
     )
     board.upload(save(votes.to_csv(index=False)))
-    assert "4 variables" in board.press("Pivot it").text("#account")
+    assert "4 variables" in board.press("Yes").text("#account")
     board.click("#reading-bar summary").choose("pivot_text", "no").press("Pivot")
     assert "1 where value is “no”" in board.text("#remarks")
     board.upload(save(orchard().drop(columns="soil").rename(columns={"tree": "gene"}).to_csv(index=False))).go(
         "explore"
     )
-    assert "4 of 4 rows · 24 variables" in board.press("Transpose").text("#account")
+    assert "4 of 4 rows · 24 variables" in board.press("Yes").text("#account")
 
 
 def test_ignored_columns_stay_out_when_transposed(board, save):
