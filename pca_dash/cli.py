@@ -90,6 +90,7 @@ def _columns(name: str, help: str) -> Callable[[Callable[..., None]], Callable[.
 @click.option("--lower-tables", type=click.Choice(["join", "drop"]), help="What to do with rows under a second header.")
 @click.option("--drop-hidden", is_flag=True, help="Leave out a sheet's hidden rows and columns.")
 @click.option("--dashes", type=click.Choice(["zero", "gap"]), help="What a dash among numbers means.")
+@_columns("zero-dashes", "Read a dash as zero in this column only.")
 @click.option("--no-answer", type=click.Choice(["gap", "number"]), help="What 9 or 99 beyond a scale means.")
 @click.option("--scale", multiple=True, metavar="LOW|...|HIGH", help="Read these answers as 1, 2, ... Repeatable.")
 @click.option("--keep-words", is_flag=True, help="Keep worded and numbered answers as text.")

@@ -214,3 +214,10 @@ def test_other_things_are_called_what_they_are(save, content, what):
 def test_a_folder_is_called_one(tmp_path):
     with pytest.raises(pca_dash.InputError, match="is a folder"):
         pca_dash.read(tmp_path)
+
+
+def test_text_in_a_typed_file_is_read_as_that_of_any_other(read):
+    table = measures(14, 2).assign(c=["5,123", "<0,5", *(f"{n},25" for n in range(12))])
+    typed, as_text = read(table.to_parquet()), read(csv(table))
+    assert typed.values("c")[:2].tolist() == [5.123, 0.25]
+    assert (typed.to_frame().equals(as_text.to_frame()), typed.notes) == (True, as_text.notes)

@@ -261,7 +261,10 @@ def test_a_second_table_below(fit, rows, columns):
 
 def test_the_same_names_in_another_order_are_another_table(fit):
     text = csv(MEASURES) + csv(MEASURES[list("abdce")])
-    assert (fit(text).dataset.rows, fit(text, lower_tables="join").dataset.rows) == (N, 2 * N)
+    assert fit(text).dataset.rows == N
+    assert {"lower_tables": "join"} not in asked(fit(text))
+    with pytest.raises(pca_dash.InputError, match="another order"):
+        fit(text, lower_tables="join")
 
 
 def test_the_same_header_after_a_blank_line(fit):
@@ -338,3 +341,107 @@ def test_the_report_lists_those_left_open_and_names_the_omitted_rows():
     first, second, _ = analysis.questions
     text = report(analysis, View(), None, (first.key,)).decode()
     assert (first.text in text, second.text in text, "&lt;tree 8&gt;" in text) == (False, True, True)
+
+
+def test_a_yes_to_dashes_changes_only_the_columns_asked_about(fit, save):
+    table = MEASURES.assign(seen=rng().integers(1, 6, N)).astype(object)
+    table.loc[[3, 9], ["a", "seen"]] = "-"
+    assert {"zero_dashes": ("seen",)} in asked(fit(table))
+    analysis = fit(table, zero_dashes="seen")
+    assert (analysis.dataset.values("seen")[3], analysis.dataset.columns["a"].gaps) == (0, 2)
+
+
+def test_new_rows_have_the_codes_of_the_fit(fit, save):
+    table = answers()
+    table.loc[[0, 50, 60], "Q1"] = 99, 99, 55
+    analysis = fit(table)
+    assert analysis.dataset.columns["Q1"].gaps == 2
+    placed = analysis.transform(save(csv(table[:5]), "new.csv"))
+    assert placed.loc[0].isna().all()
+    assert_allclose(placed[1:], analysis.scores[:4])
+
+
+def test_one_code_does_not_hide_another(fit):
+    table = MEASURES.copy()
+    table.loc[[2, 5], "b"] = -9999, -999
+    assert fit(table).dataset.columns["b"].gaps == 2
+
+
+def test_a_numbered_scale_with_an_answer_off_it(fit):
+    table = answers().map("{} - step".format)
+    table.loc[7, "Q2"] = "Don't know"
+    assert "“Don't know” (Q2, row 8)" in " ".join(fit(table).notes)
+
+
+def test_names_of_places_and_exercises_are_no_limits_or_coordinates(fit):
+    table = MEASURES.set_axis(["Mass", "Lat pulldown", "Long jump", "d", "e"], axis=1).sort_values("Mass")
+    table = table.assign(city=["Acre", "Lod", *(f"Town {row}" for row in range(N - 2))])
+    table.iloc[1, 1:5] = 55
+    assert (len(fit(table).scores), len(fit(table).variables)) == (N, 5)
+
+
+@pytest.mark.parametrize("rows", [30, 30_000])
+def test_subtotals_far_apart(fit, rows):
+    table = measures(rows).rename("r{}".format).reset_index()
+    halves = [
+        part
+        for half in (table[: rows // 2], table[rows // 2 :])
+        for part in (half, half[NAMES].sum().to_frame().T.assign(index="Razem"))
+    ]
+    assert fit(pd.concat(halves)).dataset.rows == rows
+
+
+def test_a_slip_of_the_decimal_mark(fit):
+    table = MEASURES.astype(object)
+    table.loc[40, "c"] = "49,761"
+    assert (fit(table).dataset.values("c")[40], asked(fit(table))) == (49.761, [{"decimal": "."}])
+    assert fit(table, decimal=".").dataset.values("c")[40] == 49761
+
+
+def test_stray_quote_marks_among_words(fit):
+    lines = csv(answers().map(lambda step: "abcde"[step - 1] * 3)).splitlines()
+    lines[10], lines[40] = f'"{lines[10]}', f'"{lines[40]}'
+    with pytest.raises(pca_dash.InputError, match="quote mark on line 11"):
+        fit("\n".join(lines))
+
+
+def test_a_question_stays_the_same_when_one_of_its_columns_is_settled(fit):
+    table = with_column(np.tile([1, 2, 3], 20)).assign(λ=np.repeat([1, 2, 3, 4], 15))
+    assert fit(table).questions[0].key == fit(table, ignore="λ").questions[0].key
+
+
+def test_a_few_unrelated_codes_beside_measurements_are_no_scale(fit):
+    codes = pd.DataFrame(rng().integers(1, 5, (N, 3)), columns=["Boden", "Sorte", "Behandlung"])
+    assert any("Sorte" in question.text for question in fit(pd.concat([MEASURES, codes], axis=1)).questions)
+
+
+def test_a_few_postcodes(fit):
+    (question,) = fit(with_column(rng().choice([10115, 20095, 50667, 80331, 60311], N))).questions
+    assert "κ" in question.text
+
+
+def test_closing_extremes_need_no_known_name(fit):
+    table = pd.concat([MEASURES.rename(index="r{}".format), MEASURES.agg(["min", "max"]).set_axis(["最小", "最大"])])
+    assert len(fit(table.rename_axis("name").reset_index()).scores) == N
+
+
+def test_small_counts_are_not_taken_for_their_own_mean(fit):
+    for seed in range(150):
+        counts = pd.DataFrame(np.random.default_rng(seed).poisson(1.2, (16, 4)), columns=list("wxyz"))
+        assert len(fit(counts.rename(index="site {}".format).rename_axis("name").reset_index()).scores) == 16
+
+
+@pytest.mark.parametrize("failed", ["ND,ND,<LOD,BDL", "n.a.,lost,broken,n.a."])
+def test_a_row_of_failed_measurements_heads_no_table(fit, failed):
+    lines = csv(MEASURES.iloc[:, :4]).splitlines()
+    assert len(fit("\n".join([*lines[:9], failed, *lines[9:]])).scores) == N
+
+
+def test_one_letter_on_every_value_is_a_unit(fit):
+    kelvin = rng().integers(270, 320, N)
+    assert_allclose(fit(with_column([f"{value}K" for value in kelvin])).scores, fit(with_column(kelvin)).scores)
+
+
+def test_a_negative_limit_is_not_halved(fit):
+    values = MEASURES.iloc[:, 0].sample(frac=1, random_state=1).tolist()[1:]
+    assert_allclose(fit(with_column(["<-2", *values])).scores, fit(with_column([-2, *values])).scores)

@@ -10,6 +10,7 @@ from pca_dash.errors import InputError
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import label_of
 from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.infer.vocabulary import plain
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.wording import count, listing
 
@@ -42,6 +43,8 @@ def place(model: Model, dataset: Dataset) -> NewRows:
     values = np.full((dataset.rows, len(columns)), np.nan)
     numeric = [place for place, name in enumerate(columns) if dataset.columns[name].slot >= 0]
     values[:, numeric] = dataset.numbers[:, [dataset.columns[columns[place]].slot for place in numeric]]
+    for place, name in enumerate(model.variables if model.dataset.gap_codes else ()):
+        values[np.isin(values[:, place], model.dataset.gap_codes.get(name, ())), place] = np.nan
     rows, scaled = _scaled(model, values)
     notes: tuple[Note, ...] = ()
     if lost := dataset.rows - len(rows):
@@ -67,10 +70,8 @@ def _scaled(model: Model, values: Array) -> tuple[Array, Array]:
 
 
 def _match(model: Model, dataset: Dataset) -> list[str]:
-    loose = {" ".join(name.casefold().split()): name for name in dataset.columns}
-    found = [
-        name if name in dataset.columns else loose.get(" ".join(name.casefold().split())) for name in model.variables
-    ]
+    loose = {plain(name): name for name in dataset.columns}
+    found = [name if name in dataset.columns else loose.get(plain(name)) for name in model.variables]
     if missing := [name for name, match in zip(model.variables, found, strict=True) if match is None]:
         raise InputError(
             f"The new rows lack {count(len(missing), 'column')} of the model: {listing(missing, 10)}. "

@@ -15,6 +15,7 @@ from pca_dash.errors import InputError, LayoutError
 from pca_dash.tables.arrays import Array, take_rows
 from pca_dash.tables.columns import Column, Reason, Role, by_reason, label_of, named
 from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.infer.names import is_made_up
 from pca_dash.tables.notes import MOST_NAMED, Note, Rank
 from pca_dash.wording import count, listing, shorten
 
@@ -157,7 +158,7 @@ def _set_aside(columns: dict[str, Column]) -> list[Note]:
         column
         for column in columns.values()
         if column.slot >= 0 and column.role is not Role.VARIABLE
-        if not (column.reason is Reason.EMPTY and column.name.startswith("Column "))
+        if not (column.reason is Reason.EMPTY and is_made_up(column.name))
     )
     return [
         Note(f"Not fitted: {named(names)} ({reason}).", Rank.OMISSION) for reason, names in by_reason(unfitted).items()

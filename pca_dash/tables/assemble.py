@@ -25,6 +25,7 @@ def assemble(
         reading,
         doubts=tuple(draft.questions),
         descriptions=draft.descriptions,
+        gap_codes=draft.gap_codes,
         frame=frame,
     )
 

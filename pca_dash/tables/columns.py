@@ -141,7 +141,7 @@ def role_questions(columns: Mapping[str, Column]) -> list[Question]:
     """One for all the columns that share a doubt. A column whose role the user chose is in no doubt."""
     doubted = by_reason(column for column in columns.values() if column.reason in DOUBTS)
     return [
-        Question(topic, text.format(named(doubted[reason])), {option: tuple(doubted[reason])})
+        Question(topic, text.format(named(doubted[reason])), {option: tuple(doubted[reason])}, reason.name)
         for reason, (topic, text, option) in DOUBTS.items()
         if reason in doubted
     ]

@@ -28,6 +28,7 @@ class Dataset:
     left_out: tuple[str, ...] = ()  # columns that transposing did not make into rows
     doubts: tuple[Question, ...] = ()  # all questions about the reading, but for those of the columns' roles
     descriptions: Mapping[str, str] = field(default_factory=dict)  # of columns, from an SPSS or Stata file
+    gap_codes: Mapping[str, list[float]] = field(default_factory=dict)  # the numbers that were read as gaps
     frame: pd.DataFrame | None = None  # that it came from
     memo: Memo = field(init=False)  # for what is worked out from it
 

@@ -1,14 +1,23 @@
 """A table on its way to being a Dataset: typed columns that have no roles yet."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from pca_dash.tables.arrays import Array, Arrow, take_rows
-from pca_dash.tables.columns import Reason
 from pca_dash.tables.notes import Note, Question, Topic
+
+
+class Declared(Enum):
+    """What the file itself shows of a column."""
+
+    INDEX = auto()
+    UNREADABLE = auto()  # neither numbers nor text
+    WRITTEN_AS_CODE = auto()  # with leading zeros, or very many digits
+    LABELLED = auto()  # its numbers have names
 
 
 class Words(NamedTuple):
@@ -30,7 +39,8 @@ class Draft:
     words: dict[str, Words] = field(default_factory=dict)
     dashes: dict[str, Array] = field(default_factory=dict)  # the rows of each numeric column that held a dash
     codes: dict[str, Arrow] = field(default_factory=dict)  # numeric columns as shown, should they prove to be codes
-    declared: dict[str, Reason] = field(default_factory=dict)  # what the file itself says of a column
+    declared: dict[str, Declared] = field(default_factory=dict)
+    gap_codes: dict[str, list[float]] = field(default_factory=dict)  # the numbers that were read as gaps
     descriptions: dict[str, str] = field(default_factory=dict)
     annotations: dict[str, dict[str, str]] = field(default_factory=dict)  # what each such row says of each column
 

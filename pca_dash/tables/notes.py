@@ -55,11 +55,12 @@ class Question(NamedTuple):
     topic: Topic
     text: str
     options: Mapping[str, Any]  # what a yes sets; a list of names adds to those already chosen
+    about: str = ""  # what it stays the same question by, if not by its options
 
     @property
     def key(self) -> str:
         """A short name for it in a link."""
-        return f"{zlib.crc32(ascii(sorted(self.options.items())).encode()):08x}"
+        return f"{zlib.crc32(ascii(self.about or sorted(self.options.items())).encode()):08x}"
 
 
 def most_pressing(questions: Iterable[Question], declined: Collection[str] = ()) -> list[Question]:

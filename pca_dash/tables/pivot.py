@@ -10,7 +10,7 @@ from pca_dash.tables.arrays import Array
 from pca_dash.tables.assemble import assemble
 from pca_dash.tables.columns import Reason, named
 from pca_dash.tables.dataset import Dataset
-from pca_dash.tables.draft import Draft
+from pca_dash.tables.draft import Declared, Draft
 from pca_dash.tables.infer.long_tables import level_codes
 from pca_dash.tables.infer.names import distinct_names
 from pca_dash.tables.notes import MOST_NAMED, Note, Question, Rank, Topic
@@ -60,7 +60,7 @@ def pivot(dataset: Dataset, columns: tuple[str, ...], settings: Settings, why: s
         {name: dataset.text(name, keyed[first[order]]) for name in (row, *carried)},
         [*dataset.remarks, *notes, *filling.notes, *repeated],
         [*dataset.doubts, *filling.questions],
-        declared={row: Reason.INDEX},
+        declared={row: Declared.INDEX},
     )
     return assemble(dataset.name, draft, replace(dataset.reading, pivot=columns), judge_numbers=False)
 

@@ -19,8 +19,8 @@ from pca_dash.tables.formats.labelled import read_labelled
 from pca_dash.tables.formats.parquet import read_parquet
 from pca_dash.tables.formats.signatures import Format
 from pca_dash.tables.formats.workbook import Workbook
-from pca_dash.tables.from_grid import read_grid
-from pca_dash.tables.infer import gap_codes, merged_cells, scales, totals
+from pca_dash.tables.from_grid import NO_ROWS, read_grid
+from pca_dash.tables.infer import dashes, merged_cells, no_answers, scales, sentinels, totals
 from pca_dash.tables.parsing import units
 from pca_dash.tables.reading import Reading
 from pca_dash.tables.reshape import reshape
@@ -38,7 +38,7 @@ def read_file(path: Path, reading: Reading, settings: Settings, name: str | None
         else:
             draft = read_labelled(table.path, table.format, settings)
     if not draft.rows:
-        raise InputError("The table has a header but no rows of data. PCA needs at least 3 rows.")
+        raise InputError(NO_ROWS)
     draft.notes += table.notes
     draft.questions += table.questions
     reading = _interpret(draft, replace(reading, member=table.member), typed_by_hand=table.format in GRIDS)
@@ -51,12 +51,10 @@ def _interpret(draft: Draft, reading: Reading, typed_by_hand: bool) -> Reading:
     totals.set_aside(draft, reading)
     if typed_by_hand:
         merged_cells.fill(draft)
-    return replace(
-        reading,
-        scale=scales.read_answers(draft, reading),
-        dashes=gap_codes.read_dashes(draft, reading),
-        no_answer=gap_codes.blank_codes(draft, reading),
-    )
+    reading = replace(reading, scale=scales.read_answers(draft, reading), zero_dashes=dashes.read_zeros(draft, reading))
+    if not reading.keep_sentinels:
+        no_answers.blank_codes(draft, reading, *sentinels.blank_far_codes(draft))
+    return reading
 
 
 class Preview(NamedTuple):

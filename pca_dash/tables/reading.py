@@ -36,6 +36,7 @@ class Reading:
     keep_short_lines: bool = False
     keep_words: bool = False
     drop_hidden: bool = False
+    zero_dashes: tuple[str, ...] = ()  # columns whose dashes are zero, whatever those of the others are
     dashes: Literal["zero", "gap"] | None = None
     lower_tables: Literal["join", "drop"] | None = None  # what lies under a second header
     no_answer: Literal["gap", "number"] | None = None
@@ -43,7 +44,7 @@ class Reading:
     numbers: tuple[str, ...] = ()  # columns to read as numbers, although they are mostly something else
 
     def __post_init__(self) -> None:
-        for name in ("samples", "pivot", "scale", "numbers"):
+        for name in ("samples", "pivot", "scale", "zero_dashes", "numbers"):
             given = getattr(self, name) or ()
             object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
         if len(self.pivot) not in (0, 3):
@@ -68,4 +69,11 @@ class Reading:
     @property
     def for_more_rows(self) -> "Reading":
         """The choices that another file must share for its numbers to mean the same."""
-        return replace(self.reshaping, scale=self.scale, dashes=self.dashes, no_answer=self.no_answer)
+        return replace(
+            self.reshaping,
+            scale=self.scale,
+            dashes=self.dashes or "gap",
+            zero_dashes=self.zero_dashes,
+            no_answer=self.no_answer,
+            keep_sentinels=self.keep_sentinels,
+        )

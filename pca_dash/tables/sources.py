@@ -13,7 +13,7 @@ from pca_dash.settings import Settings
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.assemble import assemble
 from pca_dash.tables.dataset import Dataset
-from pca_dash.tables.formats.frames import array_draft, frame_draft
+from pca_dash.tables.from_frame import array_draft, frame_draft
 from pca_dash.tables.infer.long_tables import as_long_table
 from pca_dash.tables.notes import Topic
 from pca_dash.tables.reading import Reading

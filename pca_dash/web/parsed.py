@@ -41,6 +41,7 @@ class ParsedTables:
             "reading": asdict(dataset.reading),
             "doubts": list(map(tuple, dataset.doubts)),
             "descriptions": dataset.descriptions,
+            "gap_codes": dataset.gap_codes,
             "left_out": dataset.left_out,
             "shape": dataset.numbers.shape,
         }
@@ -82,8 +83,11 @@ class ParsedTables:
             ),
             Reading(**about["reading"]),
             tuple(about["left_out"]),
-            tuple(Question(Topic(topic), text, _with_tuples(options)) for topic, text, options in about["doubts"]),
+            tuple(
+                Question(Topic(topic), text, _with_tuples(options), on) for topic, text, options, on in about["doubts"]
+            ),
             about["descriptions"],
+            about["gap_codes"],
         )
 
 

@@ -34,7 +34,7 @@ def layout() -> Component:
 
 
 def _source() -> list[Component]:
-    prompt = [html.Span(["Drop a table here or ", html.B("browse")]), html.Small("CSV, Excel, SPSS and more, or paste")]
+    prompt = [html.Span(["Drop a table here or ", html.B("browse")]), html.Small("CSV, Excel, SPSS, or paste")]
     return [
         html.Button(prompt, id="dropzone", **w.attributes(data_upload="table")),
         html.Div(id="table-status", className="status", role="status"),

@@ -20,11 +20,22 @@ from pca_dash.tables.reading import Reading
 
 PageName = Literal["explore", "components", "outliers", "data", "learn"]
 LONGEST_INLINE = 600  # characters; a longer list is saved on the server, and the address names it
+# Where a field's own name had another meaning in an earlier format.
 ADDRESS_NAMES = {
     "skip": "above",
     "transpose": "turned",
-}  # where the field's own name had another meaning in an earlier format
-OF_ONE_TABLE = "skip", "header", "transpose", "names", "samples", "pivot", "numbers"  # and of no other sheet or file
+    "pivot": "spread",
+}
+OF_ONE_TABLE = (
+    "skip",
+    "header",
+    "transpose",
+    "names",
+    "samples",
+    "pivot",
+    "numbers",
+    "declined",
+)  # and of no other sheet or file
 
 
 @dataclass(frozen=True)

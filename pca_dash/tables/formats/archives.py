@@ -71,8 +71,12 @@ def unpacked(path: Path, member: str | None, settings: Settings, depth: int = 0)
         if outer.format is Format.WORKBOOK:
             yield outer
         else:
-            with unpacked(target, None, settings, depth + 1) as inner:
-                yield replace(outer, path=inner.path, format=inner.format)
+            with unpacked(target, None if outer.member else member, settings, depth + 1) as inner:
+                yield (
+                    replace(outer, path=inner.path, format=inner.format, notes=outer.notes + inner.notes)
+                    if outer.member
+                    else inner
+                )
 
 
 def _gunzip(path: Path, target: Path, settings: Settings) -> Table:

@@ -10,10 +10,10 @@ import pyarrow as pa
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
 from pca_dash.tables.arrays import as_text
-from pca_dash.tables.columns import Reason, named
-from pca_dash.tables.draft import Draft
-from pca_dash.tables.formats.frames import frame_draft
+from pca_dash.tables.columns import named
+from pca_dash.tables.draft import Declared, Draft
 from pca_dash.tables.formats.signatures import Format
+from pca_dash.tables.from_frame import frame_draft
 from pca_dash.tables.notes import Note, Rank
 
 MOSTLY_LABELLED = 0.75  # of a column's distinct values; a scale often labels only its ends, and an age only 99
@@ -54,4 +54,4 @@ def _label_values(draft: Draft, name: str, labels: dict[Any, str]) -> None:
         plain = as_text(np.asarray(levels)).to_pylist()
         shown = [labels.get(level, text) for level, text in zip(levels, plain, strict=True)]
         if sum(level in labels for level in levels) >= MOSTLY_LABELLED * sum(map(bool, plain)):
-            draft.codes[name], draft.declared[name] = pa.array(shown, pa.string()).take(which), Reason.CODES
+            draft.codes[name], draft.declared[name] = pa.array(shown, pa.string()).take(which), Declared.LABELLED

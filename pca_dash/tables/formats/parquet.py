@@ -9,7 +9,7 @@ import pyarrow as pa
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
 from pca_dash.tables.draft import Draft
-from pca_dash.tables.formats.frames import frame_draft
+from pca_dash.tables.from_frame import frame_draft
 
 # Damage shows in Arrow's own errors, or in any of those that its pandas metadata can cause.
 DAMAGE = pa.ArrowException, OSError, ValueError, LookupError, TypeError, AttributeError

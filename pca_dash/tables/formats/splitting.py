@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from pca_dash.tables.arrays import Array, Arrow, bytes_of, matches, swap_byte, with_bytes
+from pca_dash.tables.arrays import Array, Arrow, bytes_of, swap_byte, with_bytes
 from pca_dash.tables.formats.dialect import ALIGNED
 from pca_dash.tables.formats.grid import BLANKS, Block, Shortcut
 
@@ -20,7 +20,7 @@ ROW_END, NEVER, STAND_IN = "\x1e", "\x1f", "\x1d"  # control characters, which n
 LINE_BREAK = f"\n{ROW_END}\n"
 SPACE_BEFORE_QUOTE = re.compile(rb'(?m)^ +(?="(?!"[^\n]))')
 NUMERIC_FIELD = r'(?m)(?:^|{0})[ "]*[-+]?[\d.,]+[ "]*(?={0}|$)'
-LONGEST_CELL, ONE_BLOCK = 1 << 24, (1 << 31) - 1
+JUDGED_LENGTH, LONGEST_CELL, ONE_BLOCK = 1 << 16, 1 << 24, (1 << 31) - 1
 
 _ONE_COLUMN = {
     "read_options": pyarrow.csv.ReadOptions(column_names=["cell"], use_threads=False, block_size=ONE_BLOCK),
@@ -128,14 +128,16 @@ def _with_quoted_text_restored(cells: Arrow, ends: Array, separator: str) -> Spl
         cells = pc.replace_substring(cells, old, new)
     broken = np.flatnonzero(breaks)
     rows = np.searchsorted(ends, broken)
-    widths = np.diff(ends, prepend=-1, append=len(cells))[rows] - 1
-    suspects = np.flatnonzero(matches(cells.take(broken), rf"\d[\d\" ]*[\n\x{{{ord(separator):x}}}]"))
-    unclosed = (at for at in suspects if _holds_rows(cells[broken[at]].as_py(), widths[at], separator))
-    return Split(cells, ends, np.repeat(rows, breaks[broken]), next((int(rows[at]) for at in unclosed), None))
+    width = int(np.median(np.diff(ends, prepend=-1))) - 1 if len(ends) else len(cells)
+    suspects = np.flatnonzero(np.asarray(pc.count_substring(cells.take(broken), separator)) >= max(width - 1, 1))
+    unclosed = (int(rows[at]) for at in suspects if _holds_rows(cells[broken[at]].as_py(), width, separator))
+    return Split(cells, ends, np.repeat(rows, breaks[broken]), next(unclosed, None))
 
 
 def _holds_rows(cell: str, width: int, separator: str) -> bool:
-    """A stray quote mark takes in a whole row's separators, with numbers between them."""
-    start = cell[: 1 << 16]
+    """A stray quote mark takes in a whole row's separators. In prose, a space follows them and no numbers."""
+    start = cell[:JUDGED_LENGTH]
     numbers = re.findall(NUMERIC_FIELD.format(re.escape(separator)), start)
-    return len(cell) > LONGEST_CELL or (cell.count(separator) >= width - 1 and len(numbers) >= 2)
+    return len(numbers) >= 2 or start.count(separator) - start.count(f"{separator} ") >= max(
+        min(width - 1, JUDGED_LENGTH // 100), 2
+    )

@@ -27,7 +27,7 @@ def describes_samples(row: Row) -> bool:
         return False
     if NUMBER.fullmatch(row[0]):
         return False
-    if vocabulary.GROUP.search(vocabulary.words(row[0])):
+    if _names_a_grouping(row[0]):
         return len(levels) < len(cells)
     units = sum(bool(vocabulary.UNIT.search(level)) for level in levels)
     return 2 <= len(levels) <= len(cells) / 2 and 2 * units < len(levels)
@@ -45,7 +45,7 @@ def coded(head: Head, first: int, header_rows: int) -> tuple[list[int], list[Que
         cells = [cell.strip() for cell in head.rows[row]]
         if not (alike[row - first] and describes_samples(cells)):
             break
-        is_named = bool(vocabulary.GROUP.search(vocabulary.words(cells[0])))
+        is_named = _names_a_grouping(cells[0])
         is_laid_out = patterns.is_laid_out(known(values[row - first]), is_likely=True)
         if is_named or (stand_out and is_laid_out):
             rows.append(row)
@@ -54,10 +54,15 @@ def coded(head: Head, first: int, header_rows: int) -> tuple[list[int], list[Que
             return rows, [Question(Topic.LAYOUT, text, {"header": header_rows + len(rows) + 1})]
         else:
             break
-    if not rows or vocabulary.GROUP.search(vocabulary.words(head.rows[first][0])):
+    if not rows or _names_a_grouping(head.rows[first][0]):
         return rows, []
     text = f"The row “{shorten(head.rows[first][0])}” is read as codes for groups of columns. Is it data?"
     return rows, [Question(Topic.LAYOUT, text, {"header": header_rows})]
+
+
+def _names_a_grouping(title: str) -> bool:
+    """'Site' does, but 'Site 1' names a row of data."""
+    return bool(vocabulary.GROUP.search(vocabulary.words(title))) and not title[-1].isdigit()
 
 
 def _holds_codes(row: Array) -> bool:

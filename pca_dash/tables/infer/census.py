@@ -12,7 +12,7 @@ from pca_dash.tables.parsing.numbers import Cell
 NUMBERS_PER_WORD = 2  # in a numeric column, at least
 CLEARLY_NUMBERS = 10  # and with this many, its text will not be needed
 MANY_VALUES = 10  # distinct ones; codes have fewer
-JUDGED_ROWS = 1000
+LEAST_NUMBERS, JUDGED_ROWS = 3, 1000
 
 
 class Census:
@@ -27,14 +27,17 @@ class Census:
         self.words = np.bincount(places[self._counts & (sorts == Cell.WORD)], minlength=plan.width)
         is_numeric = np.zeros(plan.width, bool)
         is_numeric[plan.parsed] = (self.found >= NUMBERS_PER_WORD * self.words)[plan.parsed]
-        for place, at in self._by_column(Cell.WORD, (self.found >= 3) | is_numeric).items():
+        for place, at in self._by_column(Cell.WORD, (self.found >= LEAST_NUMBERS) | is_numeric).items():
             is_numeric[place] = self._is_numeric_despite(place, self.words_at(at), is_numeric[place])
-        for place in self._by_column(Cell.SCALED, is_numeric):
-            values = known(body.values(place))
-            # 1B and 2M are names. Amounts have more digits than that.
-            is_numeric[place] = len(np.unique(values)) > MANY_VALUES if place else False
+        for place, at in self._by_column(Cell.SCALED, is_numeric).items():
+            is_numeric[place] = self._holds_amounts(place, len(at))
         self.numeric = np.flatnonzero(is_numeric)
         self._is_numeric = is_numeric
+
+    def _holds_amounts(self, place: int, scaled: int) -> bool:
+        """1B and 2M are names, since amounts have more digits. One letter throughout is a unit, as K is for kelvin."""
+        is_unit = scaled == self.found[place] and sum(at == place for at, _ in self.body.powers) == 1
+        return bool(place and not is_unit and len(np.unique(known(self.body.values(place)))) > MANY_VALUES)
 
     def _is_numeric_despite(self, place: int, words: Arrow, mostly_numbers: bool) -> bool:
         values = self.body.values(place)
@@ -74,14 +77,17 @@ class Census:
         unparsed = [
             (place, text) for place, text in zip(plan.kept, self.body.texts, strict=True) if place not in plan.parsed
         ]
-        to_parse = [place for place, text in unparsed if self._has_numbers(text)]
+        to_parse = [place for place, text in unparsed if has_numbers(text, self.strays)]
         to_keep = np.setdiff1d(np.flatnonzero(~self._is_numeric | self.body.has_codes), plan.kept)
         if not to_parse and not len(to_keep) and marks == plan.marks:
             return plan
         parsed, unproven = (np.union1d(places, to_parse).astype(int) for places in (plan.parsed, plan.unproven))
         return plan._replace(parsed=parsed, kept=np.union1d(plan.kept, to_keep), unproven=unproven, marks=marks)
 
-    def _has_numbers(self, text: Arrow) -> bool:
-        sample = text.take(np.setdiff1d(spread(len(text), JUDGED_ROWS), self.strays, assume_unique=True))
-        sample = sample.filter(matches(sample, numbers.MAY_BE_NUMBER))
-        return bool(len(sample) >= 3 and np.sum(numbers.parse(sample, ".").sorts < Cell.GAP) >= 3)
+
+def has_numbers(text: Arrow, strays: Array | tuple[()] = ()) -> bool:
+    """Enough for a count to be worth its time."""
+    sample = text.take(np.setdiff1d(spread(len(text), JUDGED_ROWS), strays, assume_unique=True))
+    least = max(min(LEAST_NUMBERS, len(sample) // 2), 1)
+    sample = sample.filter(matches(sample, numbers.MAY_BE_NUMBER))
+    return bool(len(sample) >= least and np.sum(numbers.parse(sample, ".").sorts < Cell.GAP) >= least)

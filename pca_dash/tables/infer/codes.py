@@ -9,18 +9,22 @@ import numpy as np
 
 from pca_dash.tables.arrays import Array, known
 from pca_dash.tables.columns import Reason, Role
-from pca_dash.tables.draft import Draft
+from pca_dash.tables.draft import Declared, Draft
 from pca_dash.tables.infer import patterns, vocabulary, whole_numbers
 from pca_dash.tables.infer.verdicts import GROUP_LEVELS, Fitness, Verdict
-from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS, YEARS, Whole
+from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS, LEAST_QUESTIONS, Whole
+from pca_dash.tables.parsing.dates import YEARS
 
 CODE_LEVELS, FEW_LEVELS = 10, 4
 LEAST_ROWS = 8  # to tell an identifier by its values
 NEARLY_DISTINCT = 0.9
 EXPECTED_TIES = 7  # among measurements; a column with none then has distinct values by design
 DWARFS = 1000  # times the largest value of any other column
-LEAST_QUESTIONS, QUESTIONNAIRE = 6, 0.6  # the number of items, and their share of the variables
+QUESTIONNAIRE = 0.6  # the items' share of the variables
 COMPARED_GROUPS = 10
+DAYS, HISTORY = 366, 1000  # the most that a part of a year can be, and the first year that a name makes likely
+LONG_NUMBER, ENOUGH_CLUES = 4, 3  # digits; and signs of an identifier, of which one fewer raises a doubt
+REPEATED = 0.7  # the most levels that a design has, as a share of the rows
 DATE_RANGES = {"year": YEARS, "month": (1, 12), "day": (1, 31), "hour": (0, 24), "minute": (0, 59)}
 PERHAPS_CODES = Verdict(Role.VARIABLE, Reason.PERHAPS_CODES)
 
@@ -57,7 +61,7 @@ def _unfitted(column: Whole, reason: Reason) -> Verdict:
 
 def _declared(column: Whole, draft: Draft) -> Verdict | None:
     """Leading zeros mark a code where codes stand. Further on, 045 may be a bearing."""
-    if draft.declared.get(column.name) is not Reason.WRITTEN_AS_CODE:
+    if draft.declared.get(column.name) is not Declared.WRITTEN_AS_CODE:
         return None
     is_code = column.is_early or vocabulary.IDENTIFIER.search(column.said)
     return _unfitted(column, Reason.WRITTEN_AS_CODE) if is_code else None
@@ -65,29 +69,33 @@ def _declared(column: Whole, draft: Draft) -> Verdict | None:
 
 def _counter(column: Whole, are_ranks: bool) -> Verdict | None:
     """In a table of ranks, one column may be in order and still be a variable."""
-    may_count = column.is_early or (len(column.sample) >= 10 and not are_ranks)
+    may_count = column.is_early or (len(column.sample) > LEAST_ROWS and not are_ranks)
     if may_count and not column.repeats and column.shows(patterns.counts_rows):
         return Verdict(Role.LABEL, Reason.COUNTER, Fitness.COUNTER)
-    is_shuffled = column.is_distinct and len(column.sample) >= LEAST_ROWS and not are_ranks
-    if is_shuffled and len(values := known(column.values)) > NEARLY_DISTINCT * (np.ptp(values) + 1) >= 0.8 * len(
-        values
-    ):
+    if column.is_distinct and len(column.sample) >= LEAST_ROWS and not are_ranks and _fills_its_range(column):
         return _unfitted(column, Reason.IDENTIFIER if vocabulary.IDENTIFIER.search(column.said) else Reason.CODES)
     return None
+
+
+def _fills_its_range(column: Whole) -> bool:
+    """As row numbers do, in a table that has been sorted by something else."""
+    values = known(column.values)
+    return bool(NEARLY_DISTINCT <= len(values) / (np.ptp(values) + 1) <= 1 / NEARLY_DISTINCT)
 
 
 def _calendar(column: Whole, columns: list[Whole]) -> Verdict | None:
     """A part of a date has its range, and either its name or a place beside another part."""
     part = _part_of_a_date(column)
     low, high = column.levels[[0, -1]]
-    if vocabulary.CALENDAR.match(column.said) and (high <= 366 or 1000 <= low <= high <= 2100):
-        return _unfitted(column, Reason.NAMED_CATEGORY)
-    if column.said in DATE_RANGES and high <= 60 and any(other.said == "month" for other in columns):
+    if vocabulary.CALENDAR.match(column.said) and (high <= DAYS or HISTORY <= low <= high <= YEARS[1]):
+        may_be_a_span = column.said.startswith("year") and high < HISTORY and not column.repeats
+        return _unfitted(column, Reason.CODES if may_be_a_span else Reason.NAMED_CATEGORY)
+    if column.said in DATE_RANGES and part and any(other.said == "month" for other in columns):
         return Verdict(Role.SUPPLEMENTARY, Reason.NAMED_CATEGORY)
-    if part is None or part == "year" or column.is_item or column.tails_off:
+    if part is None or column.could_be_years or column.is_item or column.tails_off:
         return None
     beside = {_part_of_a_date(other) for other in columns if 0 < abs(other.place - column.place) <= 2}
-    is_named = vocabulary.DATE_PARTS[part].search(column.said) and not vocabulary.QUANTITY.search(column.said)
+    is_named = part in column.said.split() and not vocabulary.QUANTITY.search(column.said)
     is_in_a_date = {"year", "month", "day"} <= {part, *beside} and not column.is_like_a_rating
     return _unfitted(column, Reason.DESIGN) if is_named or is_in_a_date else None
 
@@ -96,7 +104,7 @@ def _part_of_a_date(column: Whole) -> str | None:
     """Which one it could be, by its range; and of those, the one that it is named after."""
     low, high = column.levels[[0, -1]]
     parts = [part for part, (least, most) in DATE_RANGES.items() if least <= low and high <= most]
-    return next((part for part in parts if vocabulary.DATE_PARTS[part].search(column.said)), next(iter(parts), None))
+    return next((part for part in parts if part in column.said.split()), next(iter(parts), None))
 
 
 def _named(column: Whole) -> Verdict | None:
@@ -132,18 +140,26 @@ def _identifier(column: Whole, draft: Draft, sample: Array) -> Verdict | None:
     clues = [
         column.is_leading,
         not column.is_related,
-        patterns.is_sorted(values) or len(f"{levels[0]:.0f}") == len(f"{levels[-1]:.0f}") > 3,
+        patterns.is_sorted(values) or _has_equal_digits(column),
         not column.said or bool(vocabulary.NAMES_ROWS.search(column.said)),
         levels[0] > DWARFS * np.fmax.reduce(np.abs(others), axis=None, initial=1),
     ]
-    if is_placed and sum(clues) >= 3:
+    if is_placed and sum(clues) >= ENOUGH_CLUES:
         return _unfitted(column, Reason.CODES)
-    return Verdict(Role.VARIABLE, Reason.PERHAPS_IDENTIFIER) if is_placed and (sum(clues) == 2 or clues[0]) else None
+    return (
+        Verdict(Role.VARIABLE, Reason.PERHAPS_IDENTIFIER)
+        if is_placed and (sum(clues) == ENOUGH_CLUES - 1 or clues[0])
+        else None
+    )
+
+
+def _has_equal_digits(column: Whole) -> bool:
+    return len(f"{column.levels[0]:.0f}") == len(f"{column.levels[-1]:.0f}") >= LONG_NUMBER
 
 
 def _layout(column: Whole) -> Verdict | None:
     """A measurement of a whole plot or site is repeated in blocks too, but its levels are not 1, 2, 3."""
-    if len(column.levels) > 0.7 * len(column.values):
+    if len(column.levels) > REPEATED * len(column.values):
         return None
     is_counted = column.is_numbered or (column.is_dense and column.could_be_years)
     is_few = len(column.levels) <= FEW_LEVELS + 1
@@ -167,7 +183,7 @@ def _labelled(column: Whole, draft: Draft, rows: Array, groups: list[str]) -> Ve
     """The file gives its values names: as labels, or in a column of text that says the same."""
     if column.is_item or not column.repeats:
         return None
-    if draft.declared.get(column.name) is Reason.CODES:
+    if draft.declared.get(column.name) is Declared.LABELLED:
         return _unfitted(column, Reason.CODES)
     for name in groups if column.is_numbered and len(rows) >= LEAST_ROWS else ():
         text = draft.texts[name].take(rows).dictionary_encode()
@@ -180,7 +196,9 @@ def _labelled(column: Whole, draft: Draft, rows: Array, groups: list[str]) -> Ve
 def _category(column: Whole) -> Verdict | None:
     """Nothing but the levels and the place is left to go by."""
     if column.is_item:
-        return PERHAPS_CODES if _is_named_a_category(column) and not column.name[-1].isdigit() else None
+        is_named = _is_named_a_category(column) and not column.name[-1].isdigit()
+        is_stray = column.is_lone_item and column.levels[0] == 1 and not column.is_like_a_rating
+        return PERHAPS_CODES if is_named or is_stray else None
     if not column.repeats or column.tails_off:
         return None
     levels = len(column.levels)
@@ -194,7 +212,8 @@ def _category(column: Whole) -> Verdict | None:
         is_odd = (column.is_at_an_edge and levels <= FEW_LEVELS) or (
             column.is_leading and column.levels[0] <= 1 and levels <= GROUP_LEVELS
         )
-        return PERHAPS_CODES if is_odd else None
+        is_postcode = is_few and _has_equal_digits(column) and np.any(column.levels % 10)
+        return PERHAPS_CODES if is_odd or is_postcode else None
     if column.is_like_a_rating:
         return PERHAPS_CODES if column.is_early else None
     dwindles = levels > 2 and np.all(2 * column.counts[1:] < column.counts[:-1])  # as a count from one does

@@ -12,9 +12,11 @@ from pca_dash.tables.formats.dialect import NUMBER
 from pca_dash.tables.formats.grid import BLANKS, Row, is_blank, padded
 from pca_dash.tables.infer import vocabulary
 from pca_dash.tables.parsing import numbers
+from pca_dash.tables.parsing.dates import YEARS
 from pca_dash.tables.parsing.numbers import Cell
 
 JUDGED_COLUMNS = 120  # of a wider table, the first and the last are enough to tell rows apart
+SELDOM = 0.1  # the share of the rows
 LEAST_TABLE_ROWS = 5  # fewer lines of numbers above a header are details of the export
 REMARK = re.compile(r"#|//|%|```|sep=.?$", re.IGNORECASE)
 DECLARATION = re.compile(r"@(attribute|data)\b", re.IGNORECASE)  # of an ARFF file
@@ -116,7 +118,7 @@ class Head:
         counting = len(names) > 2 and np.ptp(np.diff(names)) == 0
         if has_header:
             return bool(
-                counting and ((apart and whole) or (len(names) > 3 and names[1] - names[0] == 1 and steady < 0.1))
+                counting and ((apart and whole) or (len(names) > 3 and names[1] - names[0] == 1 and steady < SELDOM))
             )
         corner_is_empty = not self.filled[row, 0] and self.filled[row + 1 :, 0].all()
         if np.any(self.values[row + 1 :, 0] % 1 > 0) and not _is_ordered(self.values[row + 1 :, 0]):
@@ -130,7 +132,7 @@ class Head:
 
 
 def _are_years(values: Array) -> bool:
-    return bool(np.all((values >= 1900) & (values <= 2100) & (values % 1 == 0)))
+    return bool(np.all((values >= YEARS[0]) & (values <= YEARS[1]) & (values % 1 == 0)))
 
 
 def _is_ordered(rows: Array) -> Array:

@@ -30,6 +30,11 @@ def merged_names(main: Row, others: list[Row]) -> list[str]:
     return names
 
 
+def is_made_up(name: str) -> bool:
+    """Whether it is such as a column without a name is given."""
+    return name.removeprefix("Column ").isdigit() and not name.isdigit()
+
+
 def distinct_names(names: list[str]) -> tuple[list[str], list[Note]]:
     """Number the columns that have no name, or the name of an earlier one."""
     if "" not in names and len(set(names)) == len(names):

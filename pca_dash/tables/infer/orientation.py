@@ -11,10 +11,13 @@ from pca_dash.tables.columns import Column, Kind, Reason, Role, label_of
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.infer import sample_blocks, vocabulary
 from pca_dash.tables.infer.sample_blocks import LEAST_SAMPLES, SAME_KIND, SPACER
+from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS
 
 JUDGED_ROWS, JUDGED_COLUMNS, TOTALLED_COLUMNS = 400, 2000, 20
 AGREEING, CLOSELY_AGREEING = 0.3, 0.8  # a column's rank correlation with the rest
 SAME_SIZE = 0.4  # decades between the values of two columns
+MOST, NEARLY_ALL, NEARLY = 0.5, 0.75, 0.9  # shares
+SAME_TOTAL = 0.01
 LEAST_FEATURES, MANY_FEATURES = 10, 100
 NO_SAMPLES = {
     *(Reason.EMPTY, Reason.SIDE_NOTE, Reason.NAMED_SUM, Reason.COORDINATE, Reason.DATES),
@@ -42,7 +45,7 @@ class _Profile:
     @property
     def size_range(self) -> float:
         """How far most of the columns lie from the usual size."""
-        return float(np.quantile(np.abs(self.size - np.median(self.size)), 0.8))
+        return float(np.quantile(np.abs(self.size - np.median(self.size)), NEARLY_ALL))
 
 
 def _some_rows(dataset: Dataset, names: list[str]) -> Array:
@@ -80,11 +83,11 @@ def samples_of(dataset: Dataset, names: list[str]) -> list[str]:
     if not LEAST_SAMPLES < len(names) <= JUDGED_COLUMNS or dataset.rows < LEAST_FEATURES:
         return names
     profile, in_series = _Profile.of(dataset, names), _in_series(names)
-    has_series = in_series.mean() > 0.5
+    has_series = in_series.mean() > MOST
     core = in_series if has_series else slice(None)
     distance, usual = np.abs(profile.size - np.median(profile.size[core])), np.median(profile.agreement[core])
     if usual > AGREEING:
-        is_alike = (distance < SAME_KIND) & (profile.agreement > usual * (0.9 if has_series else 0.5))
+        is_alike = (distance < SAME_KIND) & (profile.agreement > usual * (NEARLY if has_series else MOST))
     elif has_series:
         is_alike = np.zeros(len(names), bool)
     else:
@@ -103,7 +106,7 @@ def _best_stretch(wanted: Array) -> slice:
 
 def has_features_in_rows(dataset: Dataset) -> bool:
     first = next(iter(dataset.columns.values()), None)
-    if first is None or len(dataset.columns) > JUDGED_COLUMNS or dataset.rows < 5:
+    if first is None or len(dataset.columns) > JUDGED_COLUMNS or dataset.rows < LEAST_FEATURES / 2:
         return False
     label = dataset.columns[label_of(dataset.columns) or first.name]
     names = possible_samples(dataset, label.name if label.role is Role.LABEL else None)
@@ -117,13 +120,15 @@ def has_features_in_rows(dataset: Dataset) -> bool:
         return False
     blocks = blocks_of(dataset, names)
     samples = sample_blocks.matching(blocks[0], names) if blocks else samples_of(dataset, names)
-    is_most = len(samples) * max(len(blocks), 1) >= (0.5 if _in_series(samples).mean() > 0.5 else 0.75) * len(names)
+    is_most = len(samples) * max(len(blocks), 1) >= (MOST if _in_series(samples).mean() > MOST else NEARLY_ALL) * len(
+        names
+    )
     return is_most and _look_like_samples(dataset, samples, label)
 
 
 def _could_be_amounts(column: Array) -> bool:
     """A quick look, which spares most tables the rest. Logarithms of amounts may dip below zero."""
-    return bool(np.sum(column < 0) <= 0.2 * len(column))
+    return bool(np.sum(column < 0) <= (1 - NEARLY_ALL) * len(column))
 
 
 def _look_like_samples(dataset: Dataset, names: list[str], label: Column) -> bool:
@@ -131,16 +136,20 @@ def _look_like_samples(dataset: Dataset, names: list[str], label: Column) -> boo
     if vocabulary.is_a_run(names):
         return False
     profile = _Profile.of(dataset, names)
-    agreement, in_series = np.median(profile.agreement), _in_series(names).mean() > 0.7
+    agreement, in_series = np.median(profile.agreement), _in_series(names).mean() > NEARLY_ALL
     is_uneven = profile.values.std() > profile.values.mean()  # features differ in size far more than samples do
     is_many = dataset.rows >= max(MANY_FEATURES, 2 * len(names))
     if agreement > CLOSELY_AGREEING and profile.size_range < SAME_SIZE:
-        return bool(label.reason is Reason.AXIS or is_uneven or (in_series and is_many and profile.values.max() > 12))
+        return bool(
+            label.reason is Reason.AXIS or is_uneven or (in_series and is_many and profile.values.max() > ITEM_LEVELS)
+        )
     if is_many and in_series and is_uneven and agreement > AGREEING and profile.size_range < SAME_KIND:
         return True
     if is_uneven and profile.size_range < SAME_KIND and _are_numbered(names):
         # Plots are numbered and species have names; but with numbers on both sides, nothing shows which is which.
-        return label.kind is Kind.TEXT and _in_series(dataset.text(label.name)[:MANY_FEATURES].to_pylist()).mean() < 0.5
+        return (
+            label.kind is Kind.TEXT and _in_series(dataset.text(label.name)[:MANY_FEATURES].to_pylist()).mean() < MOST
+        )
     return bool(is_uneven and _have_one_total(dataset, names[:TOTALLED_COLUMNS]))
 
 
@@ -153,6 +162,6 @@ def _are_numbered(names: list[str]) -> bool:
 def _have_one_total(dataset: Dataset, names: list[str]) -> bool:
     """As shares, and counts cut to one depth, have."""
     totals = [np.nansum(dataset.values(name)) for name in names[:2]]
-    if np.ptp(totals) < 0.01 * max(totals):
+    if np.ptp(totals) < SAME_TOTAL * max(totals):
         totals = [np.nansum(dataset.values(name)) for name in names]
-    return bool(np.ptp(totals) < 0.01 * max(totals))
+    return bool(np.ptp(totals) < SAME_TOTAL * max(totals))

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from pca_dash.tables.arrays import Arrow, as_text, constant_columns, count_gaps, is_whole, known, spread
 from pca_dash.tables.columns import Column, Kind, Reason, Role, named
-from pca_dash.tables.draft import Draft
+from pca_dash.tables.draft import Declared, Draft
 from pca_dash.tables.infer import codes, patterns, sums, text_roles, vocabulary
 from pca_dash.tables.infer.verdicts import Fitness, Verdict
 from pca_dash.tables.notes import Note, Rank
@@ -16,10 +16,15 @@ from pca_dash.tables.parsing.numbers import EXACT_UP_TO
 LONG_RUN = 8  # columns named by wavelength or year
 FIRST_LOOK, LEAST_ROWS, CODE_ROWS, MOST_CELLS = 30, 200, 2000, 200_000  # rows and cells that are looked at
 LEAST_VARIABLES = 2
-EVEN_STEPS = 0.1  # the share by which rounding may make them differ
+EVEN_STEPS, MOSTLY_EVEN = 0.3, 0.8  # how far steps may differ from the usual one, and the share that must not
+MOSTLY_RISING = 0.9
 WIDEST_SUMMED = 5000  # columns; among more, one sum has no weight
 MOST_DATES, MOST_NAMES = 100, 400  # columns that are looked at
 MEASURED = Verdict(Role.VARIABLE, Reason.MEASURED)
+SETTLED = {
+    Declared.INDEX: Verdict(Role.LABEL, Reason.INDEX, Fitness.INDEX),
+    Declared.UNREADABLE: Verdict(Role.IGNORED, Reason.UNREADABLE),
+}
 
 
 def assign(draft: Draft, judge_numbers: bool = True) -> dict[str, Column]:
@@ -38,9 +43,7 @@ def assign(draft: Draft, judge_numbers: bool = True) -> dict[str, Column]:
         verdicts[name] = Verdict(
             text_roles.judge(name, draft.codes[name])[1].role, Reason.WRITTEN_AS_CODE, Fitness.CODE
         )
-    for name, reason in draft.declared.items():
-        if reason in (Reason.INDEX, Reason.UNREADABLE):
-            verdicts[name] = Verdict(Role.LABEL if reason is Reason.INDEX else Role.IGNORED, reason, Fitness.INDEX)
+    verdicts |= {name: SETTLED[declared] for name, declared in draft.declared.items() if declared in SETTLED}
     if judge_numbers and draft.rows and numeric:
         _Numbers(draft, verdicts, kinds, gaps).judge()
     _keep_one_label(draft.names, verdicts)
@@ -62,7 +65,7 @@ def assign(draft: Draft, judge_numbers: bool = True) -> dict[str, Column]:
 
 def _long_codes(draft: Draft) -> list[str]:
     """As numbers they would be rounded, and many would look the same. Amounts are not all so large."""
-    written = [name for name, reason in draft.declared.items() if reason is Reason.WRITTEN_AS_CODE]
+    written = [name for name, declared in draft.declared.items() if declared is Declared.WRITTEN_AS_CODE]
     return [name for name in written if np.median(known(draft.values(name))) >= EXACT_UP_TO]
 
 
@@ -139,12 +142,11 @@ class _Numbers:
         if name in self.verdicts or self.draft.rows < LONG_RUN or not patterns.is_sorted(self.first[:, 0]):
             return
         steps = np.diff(self.draft.values(name))
-        if (np.all(steps > 0) or np.all(steps < 0)) and len(self._fitted()) > LEAST_VARIABLES:
-            is_even = (
-                np.ptp(steps) < EVEN_STEPS * np.abs(steps).min() and abs(steps[0]) != 1
-            )  # by 1, it counts the rows
-            if is_even or vocabulary.AXIS.match(vocabulary.words(name)):
-                self.verdicts[name] = Verdict(Role.LABEL, Reason.AXIS)
+        usual = np.median(steps)
+        is_even = np.mean(np.abs(steps - usual) < EVEN_STEPS * abs(usual)) >= MOSTLY_EVEN
+        # In steps of 1 it counts the rows.
+        if is_even and abs(usual) != 1 and np.all(steps * usual > 0) and len(self._fitted()) > LEAST_VARIABLES:
+            self.verdicts[name] = Verdict(Role.LABEL, Reason.AXIS)
 
     def _numbered_with_points(self) -> None:
         """Stations 2, 2.1 and 2.2 come first, in order, and before the words that describe them."""
@@ -153,7 +155,7 @@ class _Numbers:
         if (
             is_placed
             and self.draft.rows >= LONG_RUN
-            and np.mean(np.diff(self.draft.values(name)[:CODE_ROWS]) > 0) > 0.9
+            and np.mean(np.diff(self.draft.values(name)[:CODE_ROWS]) > 0) > MOSTLY_RISING
         ):
             self.verdicts[name] = Verdict(Role.VARIABLE, Reason.PERHAPS_IDENTIFIER)
 

@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from pca_dash.errors import InputError
-from pca_dash.tables.arrays import Array, Arrow, matches
-from pca_dash.tables.columns import Reason, named
-from pca_dash.tables.draft import Draft, Words
+from pca_dash.tables.arrays import Array, Arrow, is_whole, matches
+from pca_dash.tables.columns import named
+from pca_dash.tables.draft import Declared, Draft, Words
 from pca_dash.tables.infer import vocabulary
+from pca_dash.tables.infer.vocabulary import plain
 from pca_dash.tables.notes import Note, Rank, Topic
 from pca_dash.tables.parsing.numbers import GAP
 from pca_dash.tables.reading import Reading
@@ -19,7 +20,8 @@ from pca_dash.wording import listing, shorten
 
 NUMBERED = re.compile(r"(-?\d\d?)(?: ?[-–—.:)=] ?| +\(?)[^\W\d]\D*|[^\d]*[^\W\d] ?[(=] ?(-?\d\d?)\)?|(-?\d\d?)")
 MOST_LEVELS, MOST_ORDERED = 14, 7  # the orders of more answers are too many to try
-LEAST_ITEMS, LEAST_BINARY_ITEMS = 3, 5
+LEAST_STEPS, LEAST_ITEMS, LEAST_BINARY_ITEMS = 3, 3, 5
+KNOWN = 0.85  # the share of the cells that must be usual English answers
 SHARED = 0.6  # of a column's answers, to count as being on a scale
 RARE = 0.01  # the share of the cells below which an answer is a slip, and no step of the scale
 JUDGED_COLUMNS, JUDGED_ROWS, CORRELATED_ITEMS = 1000, 2000, 30
@@ -31,7 +33,7 @@ class Answers(NamedTuple):
 
     @property
     def given(self) -> set[str]:
-        return set(map(_plain, self.levels)) - {""}
+        return set(map(plain, self.levels)) - {""}
 
 
 def read_answers(draft: Draft, reading: Reading) -> tuple[str, ...]:
@@ -45,11 +47,11 @@ def read_answers(draft: Draft, reading: Reading) -> tuple[str, ...]:
     columns = {name: answers for name, answers in columns.items() if name not in found}
     used = []
     for scale in [*map(_parsed, reading.scale)] or _guess(draft, columns):
-        steps = {_plain(answer): number for number, answer in enumerate(scale, 1)}
+        steps = {plain(answer): number for number, answer in enumerate(scale, 1)}
         items = [name for name, answers in columns.items() if _is_on(answers.given, set(steps)) and name not in found]
         for name in items:
             found[name] = _as_numbers(
-                draft, name, columns[name], [steps.get(_plain(level)) for level in columns[name].levels]
+                draft, name, columns[name], [steps.get(plain(level)) for level in columns[name].levels]
             )
         used.append("|".join(scale))
         text = f"Read the answers in {named(items, 3)} as numbers: {_spelled_out(scale)}."
@@ -59,13 +61,9 @@ def read_answers(draft: Draft, reading: Reading) -> tuple[str, ...]:
     return tuple(used)
 
 
-def _plain(answer: str) -> str:
-    return " ".join(answer.casefold().split())
-
-
 def _parsed(scale: str) -> list[str]:
     answers = [answer.strip() for answer in scale.split("|")]
-    if len(answers) < 2 or len(set(map(_plain, answers)) - {""}) < len(answers):
+    if len(answers) < 2 or len(set(map(plain, answers)) - {""}) < len(answers):
         raise InputError(f"The scale {shorten(scale)!r} must list different answers from the lowest up, as low|high.")
     return answers
 
@@ -101,25 +99,31 @@ def _number_in(answer: str) -> int | None:
 
 def _numbered(draft: Draft, columns: dict[str, Answers]) -> dict[str, Array]:
     """Whether such a column is an item or a category is then judged as for any whole numbers."""
-    found, mended = {}, []
+    mended = [name for name in list(draft.words)[:JUDGED_COLUMNS] if name in draft.slots and _mend_ends(draft, name)]
+    found = {}
     for name, answers in columns.items():
         numbers = [_number_in(level) for level in answers.levels]
-        steps = set(numbers) - {None}
-        is_run = len(steps) >= 3 and np.ptp(np.array(list(steps))) <= len(steps) + 1
-        if is_run and len(steps) >= 0.7 * len(answers.given) and len(answers.which) >= 2 * len(steps):
+        steps = {number for number in numbers if number is not None}
+        is_run = len(steps) >= LEAST_STEPS and max(steps) - min(steps) <= len(steps) + 1
+        if is_run and len(steps) >= SHARED * len(answers.given) and len(answers.which) >= 2 * len(steps):
             found[name] = _as_numbers(draft, name, answers, numbers)
-            draft.declared[name] = Reason.CODES
-    for name, (rows, typed) in list(draft.words.items())[:JUDGED_COLUMNS]:
-        if len(rows) and (answers_ := _answers(typed)) and not np.any(np.abs(draft.values(name) - 5) > 6):
-            values = np.array([_number_in(level) for level in answers_.levels], float)[answers_.which]
-            if not np.isnan(values).all() and not np.any(draft.values(name) % 1 > 0):
-                draft.values(name)[rows] = values
-                draft.words[name] = Words(rows[np.isnan(values)], typed.filter(np.isnan(values)))
-                mended.append(name)
+            draft.declared[name] = Declared.LABELLED
     if names := [name for name in draft.names if name in found or name in mended]:
         text = f"Read answers such as “5 - Agree” as their number, in {named(names, 3)}."
         draft.notes.append(Note(text, Rank.GUESS, "Keep as words", {"keep_words": True}))
     return found
+
+
+def _mend_ends(draft: Draft, name: str) -> bool:
+    """In a column of small whole numbers, only the ends of the scale may have had words."""
+    (rows, typed), values = draft.words[name], draft.values(name)
+    answers = _answers(typed) if len(rows) else None
+    if not answers or np.any(np.abs(values) > MOST_LEVELS) or not is_whole(values):
+        return False
+    values[rows] = np.array([_number_in(level) for level in answers.levels], float)[answers.which]
+    left = np.isnan(values[rows])
+    draft.words[name] = Words(rows[left], typed.filter(left))
+    return not left.all()
 
 
 def _guess(draft: Draft, columns: dict[str, Answers]) -> list[list[str]]:
@@ -166,8 +170,8 @@ def _tally(items: list[Answers]) -> tuple[dict[str, str], dict[str, int]]:
     for levels, which in items:
         for level, cells in zip(levels, np.bincount(which, minlength=len(levels)).tolist(), strict=True):
             if level:
-                spelling.setdefault(_plain(level), level)
-                times[_plain(level)] = times.get(_plain(level), 0) + cells
+                spelling.setdefault(plain(level), level)
+                times[plain(level)] = times.get(plain(level), 0) + cells
     return spelling, times
 
 
@@ -175,9 +179,9 @@ def _by_meaning(times: dict[str, int]) -> list[str]:
     """The order of the usual English answers. The rest, such as "Don't know", must be few."""
     for steps in vocabulary.SCALES:
         places = {answer: at for answer in times for at, step in enumerate(steps) if re.fullmatch(step, answer)}
-        if len(set(places.values())) == len(places) >= 3 and sum(map(times.__getitem__, places)) > 0.85 * sum(
-            times.values()
-        ):
+        if len(set(places.values())) == len(places) >= LEAST_STEPS and sum(
+            map(times.__getitem__, places)
+        ) > KNOWN * sum(times.values()):
             return sorted(places, key=places.__getitem__)
     return []
 
@@ -187,7 +191,7 @@ def _by_agreement(answers: list[str], items: list[Answers]) -> list[str]:
     if len(answers) == 2:  # yes and true follow no and false in the alphabet, as sí and oui do
         return sorted(answers)
     marks = np.stack(
-        [np.equal.outer(list(map(_plain, levels)), answers)[which[:JUDGED_ROWS]] for levels, which in items], axis=1
+        [np.equal.outer(list(map(plain, levels)), answers)[which[:JUDGED_ROWS]] for levels, which in items], axis=1
     )
     given = marks.sum(2, keepdims=True)
     centred = (marks - marks.sum(0) / np.maximum(given.sum(0), 1) * given).reshape(len(marks), -1)

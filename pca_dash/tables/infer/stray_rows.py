@@ -14,6 +14,7 @@ from pca_dash.tables.formats.dialect import NUMBER
 from pca_dash.tables.formats.grid import Row
 from pca_dash.tables.infer import short_lines
 from pca_dash.tables.infer.layout import Layout
+from pca_dash.tables.infer.vocabulary import plain
 from pca_dash.tables.notes import MOST_NAMED, Note, Question, Rank, Topic
 from pca_dash.tables.parsing import numbers
 from pca_dash.tables.parsing.cells import Body
@@ -26,6 +27,7 @@ COMMENT = "^(#([ #]|$)|```|//)"
 RULE = r"^[-=_:+ ]{2,}$"  # drawn between rows
 MOST_FOOTNOTES, FOOTNOTE_CELLS = 100, 2
 LEAST_NAMES = 3  # in the header of a second table, if no blank line sets it off
+VARIED = 0.7  # the share of a header's names that differ
 COMPARED_COLUMNS = 50
 
 
@@ -71,18 +73,25 @@ class _Search:
         measured = np.sort(self.body.plan.measured)
         candidates, words = np.unique(rows[(sorts == Cell.WORD) & np.isin(places, measured)], return_counts=True)
         wordy: list[int] = np.flatnonzero(np.isin(self.bare, candidates[words >= min(2, len(measured))])).tolist()
+        all_words = set(candidates[words == len(measured)].tolist())
         compared = measured[:COMPARED_COLUMNS].tolist()
-        usual = [[_plain(header[place]) for place in compared] for header in self.layout.headers]
+        usual = [[plain(header[place]) for place in compared] for header in self.layout.headers]
         repeats, others = list[int](), list[int]()
         for at in wordy:
             cells = self.body.bare_row(at)
-            row = [_plain(cells[place]) for place in compared]
+            row = [plain(cells[place]) for place in compared]
             is_repeat, choice = any(_is_repeat(row, header) for header in usual), self.reading.lower_tables
-            if not (is_repeat or self._heads_a_table(at, row)):
+            if not (is_repeat or self._heads_a_table(at, row, self.bare[at] in all_words)):
                 continue
+            is_reordered = not is_repeat and any(_is_reordered(row, header) for header in usual)
             if (choice == "drop" or not (choice or is_repeat)) and self._has_rows_around(at):
-                self._second_table(at, cells)
+                self._second_table(at, cells, may_join=not (choice or is_reordered))
                 break
+            if is_reordered:
+                raise LayoutError(
+                    f"The header on line {self._lines(self.bare[[at]])[0]:,} has the columns in another order, "
+                    "so its rows cannot be joined to those above."
+                )
             (repeats if is_repeat else others).append(at)
         if not self.reading.lower_tables and (set_off := [at for at in repeats[:2] if self._is_set_off(at)]):
             (line,) = self._lines(self.bare[set_off[:1]])
@@ -94,11 +103,11 @@ class _Search:
             self.bare[others], f"Skipped {count(len(others), 'header')} of lower tables, and read their rows."
         )
 
-    def _heads_a_table(self, at: int, row: Row) -> bool:
-        """A row of failed measurements has the same word over and over."""
+    def _heads_a_table(self, at: int, row: Row, is_all_words: bool) -> bool:
+        """A row of failed measurements has the same word over and over, or marks of gaps."""
         names = list(filter(None, row))
-        is_full = len(names) == len(row) >= LEAST_NAMES
-        is_varied = len(set(names)) > max(1, 0.7 * len(names))
+        is_full = is_all_words and len(row) >= LEAST_NAMES
+        is_varied = len(set(names)) > max(1, VARIED * len(names))
         return self._has_rows_around(at) and is_varied and (self._is_set_off(at) or is_full)
 
     def _has_rows_around(self, at: int) -> bool:
@@ -108,7 +117,7 @@ class _Search:
         """By a blank line or a title above it."""
         return bool(at > 0 and self.bare[at - 1] == self.bare[at] - 1 and self.filled[at - 1].sum() <= 1)
 
-    def _second_table(self, at: int, cells: Row) -> None:
+    def _second_table(self, at: int, cells: Row, may_join: bool) -> None:
         header = top = int(self.bare[at])
         while at > 0 and self.bare[at - 1] == top - 1:
             at, top = at - 1, top - 1
@@ -119,7 +128,7 @@ class _Search:
         text = f"There is {second}, which is not read. Read that one instead?"
         self.strays.questions.append(Question(Topic.ROWS, text, {"skip": self.layout.start + header}))
         if (
-            not self.reading.lower_tables
+            may_join
             and self.body.fields[header:].max() <= self.body.plan.width
             and all(map(cells.__getitem__, self.body.plan.measured))
         ):
@@ -186,12 +195,10 @@ class _Search:
                 self.strays.questions.append(Question(Topic.ROWS, text, {"keep_short_lines": True}))
 
 
-def _plain(cell: str) -> str:
-    return " ".join(cell.casefold().split())
+def _is_reordered(row: Row, header: Row) -> bool:
+    return any(cell and cell != name and cell in header for cell, name in zip(row, header, strict=True))
 
 
 def _is_repeat(row: Row, header: Row) -> bool:
-    """The same names in another order head another table."""
-    moved = any(cell and cell != name and cell in header for cell, name in zip(row, header, strict=True))
     same = sum(bool(cell) and cell == name for cell, name in zip(row, header, strict=True))
-    return not moved and 2 * same > sum(map(bool, row))
+    return not _is_reordered(row, header) and 2 * same > sum(map(bool, row))

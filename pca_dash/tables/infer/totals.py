@@ -76,14 +76,14 @@ class _Search:
     def _subtotals(self) -> None:
         """Each is the sum of the rows since the last one."""
         start = 0
-        while rows := [row for row in self.numbers.near_running_sum(start) if self._is_sum(row, start, row)]:
-            self.found.add(rows[0])
-            start = rows[0] + 1
+        while row := next((row for row in self.numbers.near_running_sum(start) if self._is_sum(row, start, row)), 0):
+            self.found.add(row)
+            start = row + 1
 
     def _closing_rows(self) -> None:
         """From the first that is the sum or a statistic of all above it."""
         end = self.draft.rows
-        suspects = {*self.numbers.near_closing_sum_or_mean(), *(row for row in self.named if row >= end - CLOSING_ROWS)}
+        suspects = {*self.numbers.near_closing_statistics(), *(row for row in self.named if row >= end - CLOSING_ROWS)}
         for first in sorted(suspects - {0}):
             if self._is_sum(first, 0, first) or self._is_statistic(first, first):
                 self.found.add(first)
@@ -100,7 +100,8 @@ class _Search:
         if 0 in self.named and self._is_statistic(0, end):
             self.found.add(0)
         for text in list(self.draft.texts.values())[:1]:  # a laboratory puts its limits above the samples
-            self.found.update(np.flatnonzero(matches(text[:LIMIT_ROWS], vocabulary.LIMITS)).tolist())
+            rows = np.flatnonzero(matches(text[:LIMIT_ROWS], vocabulary.LIMITS)).tolist()
+            self.found.update(filter(self.numbers.is_low, rows))
 
     def _named_subtotals(self) -> None:
         """Those that the running sum missed: above their parts, or after one that does not add up."""
@@ -130,7 +131,7 @@ def _rows_named_as_summaries(draft: Draft) -> dict[int, str]:
 
 def _summaries(text: Arrow) -> list[tuple[int, str]]:
     places = np.unique(np.r_[: min(len(text), 1), max(len(text) - CLOSING_ROWS, 0) : len(text)])
-    if occurs_in(text, vocabulary.TOTAL_ANYWHERE):
-        places = np.union1d(places, np.flatnonzero(matches(text, vocabulary.TOTAL_ANYWHERE)))
+    if occurs_in(text, f"(?i){vocabulary.TOTAL}"):
+        places = np.union1d(places, np.flatnonzero(matches(text, f"(?i){vocabulary.TOTAL}")))
     cells = zip(places.tolist(), text.take(places).to_pylist(), strict=True)
     return [(place, name) for place, name in cells if vocabulary.SUMMARY.search(name)]

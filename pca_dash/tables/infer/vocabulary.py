@@ -3,12 +3,19 @@
 import re
 import unicodedata
 
+MOST_SAMPLE_NUMBER = 100  # that a run of samples starts from
+
 
 def words(name: str) -> str:
     """'PatientID' and 'patient_id' both become 'patient id'."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.replace("#", " no ").replace("°", "o"))
     plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced))
     return " ".join(re.findall(r"[^\W_]+", plain.lower()))
+
+
+def plain(text: str) -> str:
+    """For comparing what people have typed."""
+    return " ".join(text.casefold().split())
 
 
 def position(name: str) -> float | None:
@@ -23,7 +30,7 @@ def is_a_run(names: list[str]) -> bool:
     return (
         len(positions) == len(names)
         and positions in (sorted(positions), sorted(positions)[::-1])
-        and min(positions) > 100
+        and min(positions) > MOST_SAMPLE_NUMBER
     )
 
 
@@ -34,7 +41,7 @@ _UNITS_OF_STUDY = (
     "sample|subject|patient|participant|respondent|customer|client|student|employee|user|case|record"
     "|row|obs|observation|specimen|individual|serial|item|plot|station|run|trial|session|probe|muestra"
 )
-_TOTAL = "totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt|итого|всего|合计|合計"
+TOTAL = "totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt|итого|всего|合计|合計"
 _MEAN = "mean|average|avg|moyenne|mittelwert|promedio|media"
 
 # Matched against words(name).
@@ -49,19 +56,14 @@ GROUP = re.compile(
     r"|cohort|replicate|rep|origin|genotype|phenotype|strain|segment|zone)( \d+| id| code| no)?$"
 )
 CALENDAR = re.compile(r"^(year|yr|annee|jahr|ano|anno|quarter|month|weekday|day ?of ?week)$")
-DATE_PARTS = {
-    part: re.compile(rf"\b({names})\b")
-    for part, names in {"year": "year", "month": "month|mnth", "day": "day", "hour": "hour", "minute": "minute"}.items()
-}
 QUANTITY = re.compile(
-    r"\b(count|counts|score|rating|amount|quantity|qty|size|age|per|of|rooms|bedrooms|children|years|days|hours)\b"
+    r"\b(count|counts|score|rating|amount|quantity|qty|size|age|per|of|\w*rooms|children|years|days|hours)\b"
     r"|^(n|nb|num|number) \w"
 )
 DATE = re.compile(r"\b(date|datum|fecha|data|dt|day|timestamp|datetime|time)\b")
-LATITUDE = re.compile(r"\b(lat|lati|latitude|latitud|breitengrad)\b")
-LONGITUDE = re.compile(r"\b(lon|long|lng|longitude|longitud|langengrad)\b")
-SUM = re.compile(rf"\b({_TOTAL}|{_MEAN})\b")
-AXIS = re.compile(r"^(time|elapsed|wave ?length|wave ?number|lambda|raman shift|nm|cm 1|m z|mass|frequency|2 ?theta)\b")
+LATITUDE = re.compile(r"\b(latitude?|breitengrad)\b|^(\w+ )?lati?( \w\w?\w?)?$")
+LONGITUDE = re.compile(r"\b(longitude?|langengrad)\b|^(\w+ )?(long?|lng)( \w\w?\w?)?$")
+SUM = re.compile(rf"\b({TOTAL}|{_MEAN})\b")
 NAMES_ROWS = re.compile(
     rf"\b({_UNITS_OF_STUDY}|name|id|nr|number|label|country|region|state|city|gene|species|year|date|wavelength)\b"
 )
@@ -71,10 +73,9 @@ FEATURE = re.compile(
 )
 
 # Matched against a cell.
-TOTAL_ANYWHERE = rf"(?i){_TOTAL}"
-PLAIN_SUMMARY = re.compile(rf"(?i)^\W*((grand|sub)[ -]?)?({_TOTAL}|{_MEAN}|median)( g[eé]n[eé]ral)?\W*$")
+PLAIN_SUMMARY = re.compile(rf"(?i)^\W*((grand|sub)[ -]?)?({TOTAL}|{_MEAN}|median)( g[eé]n[eé]ral)?\W*$")
 SUMMARY = re.compile(
-    rf"(?i)\b(sub)?({_TOTAL}|{_MEAN})\b"  # "North total", but also "Total phenols"
+    rf"(?i)\b(sub)?({TOTAL}|{_MEAN})\b"  # "North total", but also "Total phenols"
     r"|^\W*(median|m(in|ax)(imum)?|n|count|s\.?[de]\.?|sem|cv|rsd|range|var(iance)?"
     r"|std?\W*(dev\w*|err\w*)?|standard \w+)\W*$"
 )
@@ -82,7 +83,7 @@ LIMITS = r"(?i)^\W*(lo[dq]|mdl|(lower |upper )?detection limits?|limits? of (det
 UNIT_TITLE = re.compile(r"\W*(units?|unités?|einheit(en)?|unidad(es)?)\W*$", re.IGNORECASE)
 UNIT = re.compile(
     r"[/%°µμ²³$€£]|^[(\[].*[)\]]$|^(-+|[kcmn]?m|[kmn]?g|[mk]?[lL]|m?s|min|h|years?|days?|pp[mb]|[khM]?Pa|k?Hz"
-    r"|k?[WJV]|m?M|USD|EUR|kcal|lbs?|in|ft|count|string|float|int|integer|double|numeric|continuous|discrete)$"
+    r"|k?[WJV]|m?M|K|USD|EUR|kcal|lbs?|in|ft|count|string|float|int|integer|double|numeric|continuous|discrete)$"
 )
 
 # The steps of the usual English scales, from the lowest. Other answers are put in order by their correlations.

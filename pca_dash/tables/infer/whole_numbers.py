@@ -11,18 +11,20 @@ from pca_dash.tables.columns import Reason
 from pca_dash.tables.draft import Draft
 from pca_dash.tables.infer import patterns, vocabulary
 from pca_dash.tables.infer.verdicts import Verdict
+from pca_dash.tables.parsing.dates import YEARS
 
 END_COLUMNS = 150  # of a wider table, codes are looked for only at the ends
 FIRST_ROWS = 1000  # a pattern is looked for in the whole column only if these show it
 CORRELATED_ROWS = 400
 MOST_LEADING = 8  # numeric columns that can stand among the labels
 ITEM_LEVELS = 12
-LEAST_ITEMS, LEAST_BINARY_ITEMS = 3, 4
+LEAST_ITEMS, LEAST_BINARY_ITEMS, LEAST_QUESTIONS = 3, 4, 6  # the last for a questionnaire
 MANY_SPECIES = 8
 DENSE = 0.7  # the share of the numbers in its range that a column uses
 BY_CHANCE = 3.5  # standard errors of a correlation
 RELATED_ITEMS, FEW_PEOPLE = 0.2, 50
-YEARS = 1800, 2100
+VALLEY, VALLEY_ROWS = 3, 15  # how many times, and by how many rows, a level is rarer than those on both sides
+LONG_TAIL, FEW_ROWS = 6, 20  # levels, from which single counts are too noisy to compare; rows, too few to correlate
 
 
 @dataclass
@@ -39,6 +41,7 @@ class Whole:
     is_last: bool
     is_leading: bool  # it stands among the labels, before any measurement
     is_item: bool = False  # one of a run of like columns, as answers and counts of species are
+    is_lone_item: bool = False  # of a short run beside measurements, which hardly goes together as a scale would
 
     @property
     def is_first(self) -> bool:
@@ -78,7 +81,7 @@ class Whole:
         """As a count does, from zero."""
         if self.levels[0] != 0 or len(self.levels) < 3:
             return False
-        if len(self.levels) > 6:
+        if len(self.levels) > LONG_TAIL:
             return bool(np.median(self.sample) < self.levels[-1] / 3)
         return bool(
             self.counts.argmax() <= 1 and 3 * self.counts[-1] < self.counts.max() and patterns.is_hump(self.counts)
@@ -96,7 +99,7 @@ class Whole:
     def is_jagged(self) -> bool:
         """Whether a rare level lies between common ones, which steps of a scale seldom do."""
         walls = np.minimum(np.maximum.accumulate(self.counts), np.maximum.accumulate(self.counts[::-1])[::-1])
-        return bool(np.any(walls > 3 * self.counts + 15))
+        return bool(np.any(walls > VALLEY * self.counts + VALLEY_ROWS))
 
     def shows(self, pattern: Callable[[Array], bool]) -> bool:
         if len(self.values) > FIRST_ROWS:
@@ -122,7 +125,7 @@ def describe(draft: Draft, sample: Array, whole: list[str], verdicts: dict[str, 
             values,
             *np.unique(values, return_counts=True),
             ranks[:, at],
-            is_related=len(ranks) < 20 or strongest[at] > BY_CHANCE,
+            is_related=len(ranks) < FEW_ROWS or strongest[at] > BY_CHANCE,
             is_last=at == len(numeric) - 1,
             place=at,
             is_leading=name in leading,
@@ -161,10 +164,19 @@ def _mark_items(columns: list[Whole], numeric: int) -> None:
         is_pair = len(run) == 2 and _share_a_stem(*run) and not any(column.is_leading for column in run)
         for column in run:
             column.is_item = len(run) >= least or (is_pair and least == LEAST_ITEMS)
+        if least <= len(run) < min(LEAST_QUESTIONS, numeric / 2 + 1) and not _go_together(run):
+            for column in run:
+                column.is_lone_item = True
     # In a table of species, a rare one is no code, whatever its neighbours are like.
     sparse = [column for column in columns if column.is_sparse and len(column.levels) > 2]
     for column in columns if len(sparse) >= max(MANY_SPECIES, numeric / 3) else ():
         column.is_item |= column.levels[0] == 0
+
+
+def _go_together(run: list[Whole]) -> bool:
+    ranks = np.array([column.ranks for column in run])
+    correlations = np.abs(ranks @ ranks.T)[np.triu_indices(len(run), 1)]
+    return _share_a_stem(*run[:2]) or bool(correlations.mean() > RELATED_ITEMS + 1 / np.sqrt(ranks.shape[1]))
 
 
 def _share_a_stem(one: Whole, other: Whole) -> bool:

@@ -54,7 +54,8 @@ class Body:
     fields: Array
     extra_lines: Array
     evidence: Evidence
-    currencies: set[tuple[int, str]]
+    currencies: set[tuple[int, str]]  # places, and the signs found there
+    powers: set[tuple[int, str]]
 
     @property
     def rows(self) -> int:
@@ -66,6 +67,14 @@ class Body:
     def bare_row(self, at: int) -> Row:
         cells: Row = self.bare_cells.slice(at * self.plan.width, self.plan.width).to_pylist()
         return cells
+
+
+def parse_all(cells: Arrow, width: int, marks: Marks) -> Body:
+    """Cells that lie row after row, every column as numbers."""
+    every, none = np.arange(width), np.arange(0)
+    return parse_block(
+        Block(cells, np.full(len(cells) // width, width), none), Plan(width, every, none, none, every, marks)
+    )
 
 
 def parse_block(block: Block, plan: Plan) -> Body:
@@ -95,7 +104,8 @@ def parse_block(block: Block, plan: Plan) -> Body:
         block.fields,
         block.extra_lines,
         Evidence(*(part[: plan.width] for part in evidence)),
-        _currencies(parsed, stride),
+        _signs(parsed, stride, f"(?P<sign>{CURRENCY})"),
+        _signs(parsed, stride, rf"\d(?P<sign>{'|'.join(numbers.POWERS)})$"),
     )
 
 
@@ -134,12 +144,10 @@ def _text(block: Block, places: Array) -> Arrow:
     return pc.if_else(np.isnan(stored), text, as_text(stored))
 
 
-def _currencies(parsed: Parsed, stride: int) -> set[tuple[int, str]]:
+def _signs(parsed: Parsed, stride: int, pattern: str) -> set[tuple[int, str]]:
     if not len(parsed.odd):
         return set()
-    signs = pc.struct_field(
-        pc.extract_regex(parsed.spellings.dictionary, f"(?P<sign>{CURRENCY})"), 0
-    ).dictionary_encode()
+    signs = pc.struct_field(pc.extract_regex(parsed.spellings.dictionary, pattern), 0).dictionary_encode()
     which = pc.fill_null(signs.indices, -1).to_numpy()[parsed.spellings.indices.to_numpy()].astype(int)
     counted = (which >= 0) & (parsed.sorts[parsed.odd] < Cell.GAP)
     pairs = np.unique(which[counted] * stride + parsed.odd[counted] % stride).tolist()
@@ -176,4 +184,5 @@ def joined(parts: list[Body]) -> Body:
         renumbered([part.extra_lines for part in parts]),
         reduce(Evidence.joined, (part.evidence for part in parts)),
         set().union(*(part.currencies for part in parts)),
+        set().union(*(part.powers for part in parts)),
     )

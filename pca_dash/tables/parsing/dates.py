@@ -16,6 +16,7 @@ DATE = (
     rf"(?i)^(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d{{4}}-(0\d|1[0-2])|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?"
     rf"|(\d\d?\.?[ -]?)?{MONTH}[ -]?\d\d(\d\d)?|{MONTH} \d\d?,? \d{{4}})([ T]{TIME} ?(Z|UTC|[+-][\d:]+)?)?$"
 )
+YEARS = 1800, 2100
 SPREADSHEET_1970 = 25569  # spreadsheets count days from 30 December 1899
 DAY = 86400
 
@@ -27,13 +28,16 @@ def from_numbers(name: str, values: Array) -> Arrow | None:
     steps = np.diff(known)
     ordered = len(known) >= 10 and (np.all(steps >= 0) or np.all(steps <= 0))
     said = vocabulary.DATE.search(vocabulary.words(name))
-    named = said and (ordered or said[0] in ("date", "datum", "fecha", "datetime", "timestamp"))
+    is_plainly_named = said and said[0] in ("date", "datum", "fecha", "datetime", "timestamp")
+    named = is_plainly_named or (said and ordered)
     regular = ordered and np.isin(np.abs(steps), [0, 1, 2, 3, 7, 14, 28, 29, 30, 31]).all()
     if low >= 19000101 and high <= 21001231 and (named or ordered):
         stamps = pd.to_datetime(as_text(values).to_pandas(), format="%Y%m%d", errors="coerce")
         if stamps.notna().sum() < len(known):
             return None
-    elif (named and low >= 10000 and high <= 60000) or (regular and low >= 32000 and high <= 50000):
+    elif (named and low >= (10000 if is_plainly_named else 25000) and high <= 60000) or (
+        regular and low >= 32000 and high <= 50000
+    ):
         stamps = pd.to_datetime(np.round((values - SPREADSHEET_1970) * DAY), unit="s")
     elif named and low >= 3e8 and high <= 3e12:
         stamps = pd.to_datetime(np.round(values / (1000 if low > 3e11 else 1)), unit="s")

@@ -18,6 +18,7 @@ class Cell(IntEnum):
     """Those before GAP have a value."""
 
     NUMBER = 0
+    GROUPED = auto()  # 1,234, read as a thousand and more
     PERCENT = auto()
     SCALED = auto()  # 1.2M
     MARKED = auto()  # followed by a footnote mark, a flag or an error
@@ -38,8 +39,10 @@ class Sign(IntFlag):
 
 
 EXACT_UP_TO = 1e15
+USUAL_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "?", "."]
 GAP = (
-    r"(?i)^(|n\.?/?a\.?|nan|null|none|nil|missing|n\.?/?d\.?|<na>|\\n|nat|:?[-–—]+:?|[.?*_:…]+|: [a-z]{1,2}"
+    rf"(?i)^({'|'.join(map(re.escape, USUAL_GAPS))})$"
+    r"|^(n\.?/?a\.?|none|nil|missing|n\.?/?d\.?|<na>|\\n|nat|:?[-–—]+:?|[.?*_:…]+|: [a-z]{1,2}"
     r"|[+-]?(inf|infinity|∞)|-?1\.#\w+|#[^!?1-9]+[!?]|#n/?[avd]|#+|err:\d+)$"
 )
 PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
@@ -135,6 +138,7 @@ def _parse_spellings(cells: Arrow, mark: Mark) -> tuple[Array, Array, Array]:
     may_be = np.flatnonzero(matches(cells, MAY_BE_NUMBER))
     if len(may_be):
         values[may_be], signs[may_be] = _without_marks(cells.take(may_be), mark)
+        sorts[signs == (Sign.DOUBTFUL_COMMA if mark == "." else Sign.DOUBTFUL_POINT)] = Cell.GROUPED
     if len(rest := may_be[np.isnan(values[may_be])]):
         values[rest], sorts[rest], signs[rest] = _parse_decorated(_plain_signs(cells.take(rest)), mark)
     if len(rest := np.flatnonzero(~np.isfinite(values))):
@@ -149,7 +153,7 @@ def _parse_decorated(cells: Arrow, mark: Mark) -> tuple[Array, Array, Array]:
     tests = {sort: matches(cells, pattern) for sort, pattern in SORTS.items()}
     for letters, power in POWERS.items() if tests[Cell.SCALED].any() else ():
         values[matches(cells, rf"\d({letters})$")] *= power
-    values[tests[Cell.BELOW_LIMIT]] /= 2
+    values[tests[Cell.BELOW_LIMIT] & (values > 0)] /= 2
     return values, np.select(list(tests.values()), list(tests)), signs
 
 

@@ -20,7 +20,6 @@ from pca_dash.tables.parsing.numbers import EXACT_UP_TO
 WIDEST = 1000  # columns; Arrow has a cost for each
 CODE_COLUMNS = 3  # the first few, whose leading zeros would matter
 SELDOM = 0.05  # numbers with three decimals are whole no more often than this
-PLAIN_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "?", "."]
 
 
 def shortcut(head: Body, plan: Plan) -> Shortcut[Body] | None:
@@ -34,7 +33,7 @@ def shortcut(head: Body, plan: Plan) -> Shortcut[Body] | None:
         if not (place in plan.kept or (whole and place < CODE_COLUMNS)):
             # A column with no mark so far must show its first one the long way, where the spelling is weighed.
             types[place] = pa.int64() if whole and place in plan.unproven else pa.float64()
-    return Shortcut(types, PLAIN_GAPS, plan.marks.usual, partial(_as_body, plan=plan))
+    return Shortcut(types, numbers.USUAL_GAPS, plan.marks.usual, partial(_as_body, plan=plan))
 
 
 def _as_body(columns: pa.RecordBatch, plan: Plan) -> Body | None:
@@ -63,7 +62,9 @@ def _as_body(columns: pa.RecordBatch, plan: Plan) -> Body | None:
     evidence.largest_whole[plan.parsed[unproven & ~is_float]] = largest[unproven & ~is_float]
     texts = [pc.utf8_trim(columns.column(place), BLANKS) for place in plan.kept.tolist()]
     remarkable, fields = Remarkable(none, none, none.astype(np.uint8)), np.full(rows, plan.width)
-    return Body(plan, values, texts, remarkable, no_text, none, no_text, has_codes, fields, none, evidence, set())
+    return Body(
+        plan, values, texts, remarkable, no_text, none, no_text, has_codes, fields, none, evidence, set(), set()
+    )
 
 
 def _often_whole(values: Array) -> bool:

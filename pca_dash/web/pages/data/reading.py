@@ -55,6 +55,7 @@ BETWEEN_ITEMS = "||"
 LISTS = {
     "samples": "Columns that are samples, as in LFQ *",
     "scale": f"Answers from the lowest up; {BETWEEN_ITEMS} parts two scales",
+    "zero_dashes": "Columns in which a dash is zero",
     "numbers": "Text columns to read as numbers",
 }
 
@@ -73,7 +74,10 @@ def layout() -> Component:
     )
     more = w.menu(
         "More",
-        *(w.choice(name, label, options) for name, (label, options) in MEANINGS.items()),
+        *(
+            w.choice(name, label, options, placeholder="Judged by the values")
+            for name, (label, options) in MEANINGS.items()
+        ),
         *(html.Div(w.switch(name, label), id=f"{name}-field") for name, label in SWITCHES.items()),
         *(w.field(label, dcc.Input(id=name, type="text", debounce=True)) for name, label in LISTS.items()),
         kind="button",

@@ -8,13 +8,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_dash.errors import InputError
-from pca_dash.tables.arrays import Array, Arrow, spread
+from pca_dash.tables.arrays import Array, Arrow
 from pca_dash.tables.columns import Reason
-from pca_dash.tables.draft import Draft, Words
+from pca_dash.tables.draft import Declared, Draft
+from pca_dash.tables.from_cells import draft_of
+from pca_dash.tables.infer.census import Census, has_numbers
 from pca_dash.tables.infer.names import distinct_names
 from pca_dash.tables.notes import Note, Rank
-from pca_dash.tables.parsing import dates, numbers
-from pca_dash.tables.parsing.numbers import EXACT_UP_TO, Cell
+from pca_dash.tables.parsing import cells, dates, decimal_mark
+from pca_dash.tables.parsing.decimal_mark import Marks
+from pca_dash.tables.parsing.numbers import EXACT_UP_TO
+from pca_dash.tables.reading import Reading
 
 JUDGED_ROWS = 400
 NOT_TEXT = bytes, bytearray, list, dict, np.ndarray
@@ -43,41 +47,47 @@ def frame_draft(frame: pd.DataFrame) -> Draft:
     if len(whole := np.flatnonzero(kinds[is_numeric] != "f")) and len(frame):
         for place in np.flatnonzero(is_numeric)[whole[np.fmax.reduce(matrix[:JUDGED_ROWS, whole]) > EXACT_UP_TO]]:
             draft.codes[names[place]] = _text(frame.iloc[:, place])
-            draft.declared[names[place]] = Reason.WRITTEN_AS_CODE
-    found = {
-        names[place]: _add(draft, names[place], frame.iloc[:, place]) for place in map(int, np.flatnonzero(~is_numeric))
-    }
-    draft.set_numbers({name: values for name, values in found.items() if values is not None})
+            draft.declared[names[place]] = Declared.WRITTEN_AS_CODE
+    others = {names[place]: frame.iloc[:, place] for place in map(int, np.flatnonzero(~is_numeric))}
+    durations = {name: others.pop(name) for name in list(others) if others[name].dtype.kind == "m"}
+    draft.set_numbers({name: np.asarray(column.dt.total_seconds(), float) for name, column in durations.items()})
+    draft.notes += [Note(f"Read the durations in {name} as seconds.", Rank.GUESS) for name in durations]
+    _read_numbers(draft, [name for name, column in others.items() if _add_text(draft, name, column)])
     if not isinstance(frame.index, pd.RangeIndex) or frame.index.name is not None:
         label = distinct_names([*names, str(frame.index.name or "index")])[0][-1]
         draft.names.insert(0, label)
         draft.texts = {label: _text(frame.index.to_flat_index().to_series()), **draft.texts}
-        draft.declared |= {label: Reason.INDEX} if frame.index.name is not None and frame.index.is_unique else {}
+        draft.declared |= {label: Declared.INDEX} if frame.index.name is not None and frame.index.is_unique else {}
     return draft
 
 
-def _add(draft: Draft, name: str, column: pd.Series) -> Array | None:
-    """A column that is not stored as numbers, and the numbers that it holds after all."""
-    if column.dtype.kind == "m":
-        draft.notes.append(Note(f"Read the durations in {name} as seconds.", Rank.GUESS))
-        return np.asarray(column.dt.total_seconds(), float)
+def _add_text(draft: Draft, name: str, column: pd.Series) -> bool:
+    """Says whether it may hold numbers after all."""
     if column.dtype == object and any(isinstance(cell, NOT_TEXT) for cell in column.dropna().head(JUDGED_ROWS)):
-        draft.texts[name], draft.declared[name] = pa.repeat("", len(column)), Reason.UNREADABLE
+        draft.texts[name], draft.declared[name] = pa.repeat("", len(column)), Declared.UNREADABLE
         draft.notes.append(Note(f"Set aside {name}, which holds {Reason.UNREADABLE}.", Rank.OMISSION))
-        return None
-    text = draft.texts[name] = _text(column)
-    sample = numbers.parse(text.take(spread(len(text), JUDGED_ROWS)), ".").sorts
-    if isinstance(column.dtype, pd.CategoricalDtype) or np.sum(sample < Cell.GAP) <= 2 * np.sum(sample == Cell.WORD):
-        return None
-    parsed = numbers.parse(text, ".")
-    rows = np.flatnonzero(parsed.sorts == Cell.WORD)
-    draft.words[name], draft.codes[name] = Words(rows, text.take(rows)), text
-    draft.declared |= (
-        {name: Reason.WRITTEN_AS_CODE}
-        if numbers.written_as_codes(text, np.arange(len(text)), parsed.values).any()
-        else {}
-    )
-    return parsed.values
+        return False
+    draft.texts[name] = _text(column)
+    return column.dtype.kind != "M" and column.dtype != "category" and has_numbers(draft.texts[name])
+
+
+def _read_numbers(draft: Draft, names: list[str]) -> None:
+    """By the rules for the cells of a text file."""
+    if not names:
+        return
+    by_row = np.arange(len(names) * draft.rows).reshape(len(names), -1).T.ravel()
+    texts = pa.concat_arrays([draft.texts[name] for name in names]).take(by_row)
+    census = Census(cells.parse_all(texts, len(names), Marks()), np.arange(0))
+    marks, _ = decimal_mark.decide(census.body.evidence, census.numeric, Reading())
+    if marks != Marks():
+        census = Census(cells.parse_all(texts, len(names), marks), np.arange(0))
+    found = draft_of(census, names)
+    draft.codes |= {name: draft.texts[name] for name in found.slots}
+    draft.words |= found.words
+    draft.dashes |= found.dashes
+    draft.declared |= found.declared
+    draft.notes += found.notes
+    draft.set_numbers({name: found.values(name) for name in found.slots})
 
 
 def _text(column: pd.Series) -> Arrow:
