@@ -34,6 +34,15 @@ def _shared(names: list[list[str]]) -> int:
     return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*names, strict=False))))
 
 
+def percent(share: float) -> str:
+    """In whole percent, but never none or all for what only comes near."""
+    return "under 1%" if 0 < share < 0.005001 else "over 99%" if 0.994999 < share < 1 - 1e-9 else f"{share:.0%}"
+
+
+def p_value(p: float) -> str:
+    return "" if p != p else "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
 def figure(value: float) -> str:
     """A number for reading: about four digits, and no exponent at everyday sizes."""
     if value != value:

@@ -32,7 +32,13 @@ def test_teaching_figures():
 def test_wine(wine):
     analysis = pca_dash.fit(wine)
     assert_allclose(analysis.eigenvalues[:3], [4.7059, 2.4970, 1.4461], atol=5e-5)
-    assert analysis.suggestions == {"parallel analysis": 3, "elbow": 3, "threshold": 10, "eigenvalue above 1": 3}
+    assert analysis.suggestions == {
+        "parallel analysis": 3,
+        "cross-validation": 3,
+        "elbow": 3,
+        "threshold": 10,
+        "eigenvalue above 1": 3,
+    }
     assert analysis.correlation("alcalinity_of_ash", "proanthocyanins") == pytest.approx(-0.20, abs=5e-3)
 
 

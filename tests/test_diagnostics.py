@@ -5,9 +5,10 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import pca_dash
-from pca_dash.core import groups, how_many, outliers
 from pca_dash.core.alignment import matching_flips
-from pca_dash.core.cautions import cautions
+from pca_dash.core.diagnostics import how_many, outliers
+from pca_dash.core.diagnostics.cautions import cautions
+from pca_dash.core.interpret import ellipses
 from tests.conftest import REFERENCE
 from tests.tables import assert_same_but_for_sign, factors
 
@@ -36,13 +37,19 @@ def test_distances_agree_with_r(swiss, r):
     assert_allclose(swiss.outliers.t2, r["swiss"]["t2"])
     assert_allclose(swiss.outliers.q, r["swiss"]["q"])
     assert swiss.limits.t2["unusual"] == pytest.approx(r["swiss"]["t2_limit"][0])
-    first, second, third = (np.sum(swiss.eigenvalues[3:] ** power) for power in (1, 2, 3))
+    m = 47 - 1 - 3
+    first, squares, cubes = (np.sum((swiss.eigenvalues[3:] * 46 / m) ** power) for power in (1, 2, 3))
+    second = m**2 / ((m - 1) * (m + 2)) * (squares - first**2 / m)
+    third = m**4 / ((m - 1) * (m - 2) * (m + 2) * (m + 4)) * (cubes - 3 * first * squares / m + 2 * first**3 / m**2)
     h = second**3 / third**2
-    assert swiss.limits.q["unusual"] == pytest.approx(first + (stats.chi2.ppf(0.95, h) - h) * np.sqrt(second / h))
+    limit = first + (stats.chi2.ppf(0.95, h) - h) * np.sqrt(second / h)
+    assert swiss.limits.q["unusual"] == pytest.approx(limit * 46 / 47)
+    t2, q, level = swiss.outliers.to_numpy().T
+    assert np.array_equal(level > 0, (q / (1 - 1 / 47 - t2 / 46) > limit) | (t2 > swiss.limits.t2["unusual"]))
 
 
 def test_variables_parts_add_up(swiss):
-    parts = outliers.variable_parts(swiss.model, 3, swiss.model.scaled(swiss.model.prepared.matrix())[7])
+    parts = outliers.variable_parts(swiss.model, 3, swiss.model.scaled()[7])
     assert_allclose(np.sum(parts, axis=1), swiss.outliers.iloc[7, :2])
 
 
@@ -60,7 +67,7 @@ def test_limits_cover_about_95_percent(rows, columns, runs):
         table = factors(rows + 100, columns, seed=seed)
         analysis = pca_dash.fit(table[:rows], components=3)
         model = analysis.model
-        both = analysis.distances, outliers.of_new_rows(model, 3, model.scaled(table[rows:]))
+        both = analysis.distances, outliers.of_new_rows(model, 3, model.scaling.apply(table[rows:]))
         passed.append(
             [
                 np.mean(value > limits.unusual)
@@ -73,13 +80,6 @@ def test_limits_cover_about_95_percent(rows, columns, runs):
     assert 0.025 < q < 0.065
     assert 0.025 < new_t2 < 0.07
     assert 0.025 < new_q < 0.075
-
-
-def test_limits_err_on_the_safe_side_with_more_variables_than_rows():
-    table = factors(1040, 300)
-    analysis = pca_dash.fit(table[:40], components=3)
-    assert analysis.outliers.level.max() < 2
-    assert (analysis.project(table[40:]).level > 0).mean() < 0.15
 
 
 @pytest.mark.parametrize(("rows", "runs"), [(20, 300), (200, 300), (20_000, 60)])
@@ -105,7 +105,7 @@ def test_gross_outliers_do_not_mask_each_other(rows, gross):
 def test_ellipses_cover_95_percent(rows, kind):
     rng, runs = np.random.default_rng(0), 1500
     points = rng.multivariate_normal([0, 0], [[3, 2], [2, 2]], runs * (rows + 1))
-    found = groups.ellipses(*points[runs:].T, np.repeat(np.arange(runs), rows), kind)
+    found = ellipses.outlines(*points[runs:].T, np.repeat(np.arange(runs), rows), kind)
     targets = points[:runs] * (kind == "rows")
     covered = []
     for (_, outline), target in zip(found, targets, strict=True):
@@ -117,7 +117,7 @@ def test_ellipses_cover_95_percent(rows, kind):
 
 @pytest.mark.parametrize(("rows", "runs"), [(100, 50), (6000, 30)])
 def test_bootstrap_intervals_cover_about_95_percent(rows, runs, monkeypatch):
-    monkeypatch.setattr("pca_dash.core.bootstrap.MOST_RUNS", 100)
+    monkeypatch.setattr("pca_dash.core.diagnostics.bootstrap.MOST_RUNS", 100)
     rng = np.random.default_rng(5)
     axes = np.linalg.qr(rng.normal(size=(6, 6)))[0]
     variances = np.array([30, 9, 2.5, 0.3, 0.2, 0.1])

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import pca_dash
-from pca_dash.core.conventions import conventions
+from pca_dash.core.interpret.conventions import conventions
 from pca_dash.exports import workbook
 from pca_dash.exports.files import ARCHIVE, Export, Results, write_folder
 from pca_dash.exports.prose import methods

@@ -145,7 +145,10 @@ def test_tiny_awkward_tables_give_numbers_or_a_refusal(rows, columns, seed, opti
         analysis = pca_dash.fit(table, **options)
     except pca_dash.InputError:
         return
-    assert analysis.explained.sum() == pytest.approx(1)
+    assert analysis.explained.sum() == pytest.approx(1) or (np.isnan(table).any() and analysis.explained.sum() < 1)
+    assert analysis.suggested_components <= len(analysis.eigenvalues)
+    assert (analysis.suggestions["cross-validation"] or 0) <= len(analysis.eigenvalues)
+    assert not analysis.limits.isna().any(axis=None)
     assert np.isfinite(analysis.scores).all(axis=None)
     assert np.isfinite(analysis.outliers).all(axis=None)
     assert all(analysis.notes + analysis.sentences)

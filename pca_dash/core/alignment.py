@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pca_dash.core.groups import correlation
+from pca_dash.core.interpret.associations import correlation
 from pca_dash.core.model import Model
 from pca_dash.tables.arrays import spread
 

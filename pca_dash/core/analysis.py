@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pca_dash.core import bootstrap, cautions, groups, how_many, meaning, new_rows, outliers
+from pca_dash.core import new_rows
+from pca_dash.core.diagnostics import bootstrap, cautions, how_many, left_out, outliers
+from pca_dash.core.diagnostics.questions import questions_of
+from pca_dash.core.interpret import contrast, sentences
+from pca_dash.core.interpret.associations import Association, correlation, of_other_columns
+from pca_dash.core.interpret.varimax import varimax
 from pca_dash.core.model import Model
 from pca_dash.core.options import Options
-from pca_dash.core.questions import questions_of
-from pca_dash.core.varimax import varimax
 from pca_dash.errors import InputError
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
-from pca_dash.tables.columns import Role
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.notes import Note, Question, Rank, most_pressing
 from pca_dash.tables.sources import Source, as_more_rows
@@ -124,6 +126,7 @@ class Analysis:
         """The number of components by each rule; None where a rule does not apply."""
         return {
             "parallel analysis": self.suggested_components,
+            "cross-validation": left_out.cross_validated(self.model),
             "elbow": how_many.elbow(self.model),
             "threshold": how_many.for_threshold(self.model, self.options.threshold),
             "eigenvalue above 1": how_many.above_one(self.model),
@@ -144,39 +147,47 @@ class Analysis:
 
     @lazy
     def contributions(self) -> pd.DataFrame:
-        return 100 * self.loadings**2
+        return self._by_variable(self.model.contributions(range(self.components)))
 
     @lazy
     def cos2(self) -> pd.DataFrame:
-        return self.correlations**2
+        return self._by_variable(self.model.cos2(range(self.components)))
 
     @lazy
     def sentences(self) -> list[str]:
         kept = tuple(range(min(self.components, 10)))
-        found = [*(meaning.describe(self.model, c) for c in kept), *meaning.best_separations(self.model, kept)]
+        found = [*(sentences.describe(self.model, c) for c in kept), *sentences.best_separations(self.model, kept)]
         return [str(sentence) for sentence in found]
+
+    @lazy
+    def _associations(self) -> dict[str, Association]:
+        return of_other_columns(self.model, self.components)
+
+    def _by_other_column(self, values: list[Array]) -> pd.DataFrame:
+        names = component_names(self.components)
+        return pd.DataFrame(np.reshape(values, (-1, self.components)), list(self._associations), names)
 
     @lazy
     def associations(self) -> pd.DataFrame:
         """Each group (η²) and supplementary column (r) against each kept component."""
-        model, supplementary = self.model, self.model.prepared.named(Role.SUPPLEMENTARY)
-        names = [*model.groups, *supplementary]
-        scores = model.scores(range(self.components)) if names else np.empty((0, self.components))
-        found = [groups.eta_squared(model, name, scores) for name in model.groups]
-        found += [groups.correlation(model.of_fitted(self.dataset.values(name)), scores) for name in supplementary]
-        table = pd.DataFrame(np.reshape(found, (-1, self.components)), names, component_names(self.components))
-        table.insert(0, "measure", ["η²"] * len(model.groups) + ["r"] * len(supplementary))
+        table = self._by_other_column([found.values for found in self._associations.values()])
+        table.insert(0, "measure", [found.measure for found in self._associations.values()])
         return table
 
+    @lazy
+    def association_p_values(self) -> pd.DataFrame:
+        """Of each of those, by the F test and with no correction for their number."""
+        return self._by_other_column([found.p_values() for found in self._associations.values()])
+
     def correlation(self, first: str, second: str) -> float:
-        """The true r of two numeric columns over the fitted rows; of variables, as they were prepared."""
+        """The true r of two numeric columns over the fitted rows that have both; of variables, as prepared."""
         one, other = self._numeric(first), self._numeric(second)
         known = ~np.isnan(other)
-        return float(groups.correlation(one[known], other[known, None])[0])
+        return float(correlation(one[known], other[known, None])[0])
 
     def _numeric(self, name: str) -> Array:
         if name in self.model.variables:
-            return self.model.prepared.complete.values[:, self.model.prepared.picked[self.model.variables.index(name)]]
+            return self.model.prepared.observed_column(self.model.variables.index(name))
         if self.dataset.column(name).slot < 0:
             raise InputError(f"The column {name!r} does not hold numbers.")
         return self.model.of_fitted(self.dataset.values(name))
@@ -201,8 +212,8 @@ class Analysis:
 
     @lazy
     def row_contributions(self) -> pd.DataFrame:
-        squares = self.scores**2
-        return 100 * squares / squares.sum()
+        shares = self.model.row_shares(self.scores.to_numpy(), range(self.components))
+        return pd.DataFrame(100 * shares, self.index, self.scores.columns)
 
     @lazy
     def row_cos2(self) -> pd.DataFrame:
@@ -229,8 +240,8 @@ class Analysis:
             raise InputError(
                 f"Give True or False for each of the {len(self.model.rows):,} fitted rows, with some of each."
             )
-        variables = pd.DataFrame(meaning.differences(self.model, mask, most)).set_index("variable")
-        return variables, pd.DataFrame(meaning.excesses(self.model, mask, most), columns=list(meaning.Excess._fields))
+        variables = pd.DataFrame(contrast.differences(self.model, mask, most)).set_index("variable")
+        return variables, pd.DataFrame(contrast.excesses(self.model, mask, most), columns=list(contrast.Excess._fields))
 
     def reconstruct(self) -> pd.DataFrame:
         """The fitted rows rebuilt from the kept components, in original units."""
@@ -238,10 +249,7 @@ class Analysis:
 
     def rebuilt(self, rows: Array | slice) -> Array:
         kept = range(self.components)
-        values = self.model.unscaled(self.model.scores(kept, rows) @ self.model.loadings(kept).T)
-        if self.options.shares:
-            values *= self.model.prepared.recipe.totals(self.model.original(self.model.rows[rows]))[:, None]
-        return values
+        return self.model.unscaled(self.model.scores(kept, rows) @ self.model.loadings(kept).T, rows)
 
     # New rows
 

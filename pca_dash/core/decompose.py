@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_dash.errors import InputError
+from pca_dash.core.preprocess.scaling import Scaling
 from pca_dash.memo import lazy
-from pca_dash.tables.arrays import Array
+from pca_dash.tables.arrays import Array, constant_columns
 
 EPSILON = float(np.finfo(float).eps)
 BLOCK_CELLS = 1 << 17  # a block stays in the processor's cache
@@ -98,9 +98,7 @@ def _by_qr(matrix: Array, mean: Array) -> tuple[Array, Array]:
 @dataclass(frozen=True, eq=False)
 class Decomposition:
     rows: int
-    mean: Array
-    scale: Array
-    deviation: Array  # of each column after scaling
+    scaling: Scaling
     singular_values: Array
     truncated: bool  # whether there are further components, not computed
     _vectors: Array  # right singular vectors; or left ones, of `_wide`
@@ -110,15 +108,11 @@ class Decomposition:
     def eigenvalues(self) -> Array:
         return np.asarray(self.singular_values**2 / (self.rows - 1))
 
-    @lazy
-    def total_variance(self) -> float:
-        return float(self.deviation @ self.deviation)
-
     def loadings(self, components: Array) -> Array:
         """Unit eigenvectors as columns, each with its largest entry positive."""
         vectors = self._vectors[:, components]
         if self._wide is not None:
-            vectors = (vectors.T @ self._wide).T / (self.scale[:, None] * self.singular_values[components])
+            vectors = (vectors.T @ self._wide).T / (self.scaling.scale[:, None] * self.singular_values[components])
         return np.asarray(vectors * np.sign(vectors[largest_entries(vectors), np.arange(vectors.shape[1])]))
 
 
@@ -128,12 +122,8 @@ def largest_entries(vectors: Array) -> Array:
     return np.asarray(np.argmax(size >= size.max(0) * (1 - SIGN_TIE), axis=0))
 
 
-def decompose(reduced: Reduced, picked: Array, power: float) -> Decomposition:
-    """Decompose the picked columns, each divided by its standard deviation to this power."""
-    n, mean, deviation = reduced.rows, reduced.mean[picked], reduced.deviation[picked]
-    if not np.all((deviation > 1e-140) & (deviation < 1e140)):
-        raise InputError("A variable's values are too large or too small to square. Change its unit.")
-    scale = deviation**power
+def decompose(reduced: Reduced, picked: Array, scaling: Scaling) -> Decomposition:
+    n, mean, scale = reduced.rows, scaling.mean, scaling.scale
     p = len(picked)
     truncated = min(len(reduced.root), p) > TRUNCATE_ABOVE
     values, vectors, wide = _spectrum(reduced, picked, scale, truncated)
@@ -142,7 +132,16 @@ def decompose(reduced: Reduced, picked: Array, power: float) -> Decomposition:
     rounding = EPSILON * np.sqrt(n) * np.hypot.reduce(mean / scale)
     rank = int(np.sum(values > max(arithmetic, min(rounding, 5e-11 * values[0]))))
     truncated &= rank == len(values)
-    return Decomposition(n, mean, scale, deviation / scale, values[:rank], truncated, vectors[:, :rank], wide)
+    return Decomposition(n, scaling, values[:rank], truncated, vectors[:, :rank], wide)
+
+
+def refit(rows: Array, power: float, widening: Array | float = 1) -> tuple[Decomposition, Array] | None:
+    """Of some rows, and the columns that vary among them, if any do. `widening` multiplies each one's spread."""
+    if not len(varying := np.flatnonzero(~constant_columns(rows))):
+        return None
+    reduced = reduce_rows(rows)
+    scaling = Scaling(reduced.mean[varying], (reduced.deviation * widening)[varying], power)
+    return decompose(reduced, varying, scaling), varying
 
 
 def _spectrum(reduced: Reduced, picked: Array, scale: Array, truncated: bool) -> tuple[Array, Array, Array | None]:

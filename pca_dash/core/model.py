@@ -8,7 +8,9 @@ import numpy as np
 
 from pca_dash.core.decompose import Decomposition, decompose, project
 from pca_dash.core.options import Options
-from pca_dash.core.prepare import Prepared, prepare
+from pca_dash.core.preprocess.scaling import Scaling
+from pca_dash.core.preprocess.selection import Prepared, prepare
+from pca_dash.core.preprocess.step import Step, undo
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Role, label_of
@@ -31,8 +33,9 @@ class Model:
     def fit(cls, dataset: Dataset, options: Options) -> "Model":
         key = replace(options, components=None, threshold=1, flip=())
         prepared = prepare(dataset, options)
+        complete, picked = prepared.complete, prepared.picked
         decomposition = dataset.memo.get(
-            (key, "decomposition"), lambda: decompose(prepared.complete.reduced, prepared.picked, options.power)
+            (key, "decomposition"), lambda: decompose(complete.reduced, picked, complete.scaling(picked, options.power))
         )
         return cls(dataset, key, prepared, decomposition, options.flip)
 
@@ -53,6 +56,15 @@ class Model:
         return self.prepared.variables
 
     @property
+    def scaling(self) -> Scaling:
+        return self.decomposition.scaling
+
+    @property
+    def steps(self) -> list[Step]:
+        """From the variables as read to the matrix that was decomposed."""
+        return [*self.prepared.steps, self.scaling]
+
+    @property
     def eigenvalues(self) -> Array:
         return self.decomposition.eigenvalues
 
@@ -62,7 +74,7 @@ class Model:
 
     @lazy
     def shares(self) -> Array:
-        return self.eigenvalues / self.decomposition.total_variance
+        return self.eigenvalues / self.scaling.total_variance
 
     @lazy
     def label(self) -> str | None:
@@ -102,13 +114,23 @@ class Model:
 
     def correlations(self, components: Components) -> Array:
         spread = np.sqrt(self.eigenvalues[list(components)])
-        return np.asarray(np.clip(self.loadings(components) * spread / self.decomposition.deviation[:, None], -1, 1))
+        return np.asarray(np.clip(self.loadings(components) * spread / self.scaling.deviation[:, None], -1, 1))
+
+    def contributions(self, components: Components) -> Array:
+        return np.asarray(100 * self.loadings(components) ** 2)
+
+    def cos2(self, components: Components) -> Array:
+        return self.correlations(components) ** 2
+
+    def row_shares(self, scores: Array, components: Components) -> Array:
+        """Each score's part in its component's sum of squares."""
+        return np.asarray((scores / self.decomposition.singular_values[list(components)]) ** 2)
 
     def scores(self, components: Components, rows: Array | slice = slice(None)) -> Array:
         """Of the fitted rows, or some of them."""
         complete, picked = self.prepared.complete, self.prepared.picked
         weights = np.zeros((complete.values.shape[1], len(components)))
-        weights[picked] = self.loadings(components) / self.decomposition.scale[:, None]
+        weights[picked] = self.loadings(components) / self.scaling.scale[:, None]
         spread = np.full(len(weights), np.inf)
         spread[picked] = complete.reduced.deviation[picked]
         return project(complete.values[rows], complete.reduced.mean, spread, weights)
@@ -128,12 +150,13 @@ class Model:
 
         return [self.remember(names[component], build(component)) for component in components]
 
-    def scaled(self, prepared_rows: Array) -> Array:
-        return np.asarray((prepared_rows - self.decomposition.mean) / self.decomposition.scale)
+    def scaled(self, rows: Array | slice = slice(None)) -> Array:
+        """The matrix that was decomposed, at some of the fitted rows."""
+        return self.scaling.apply(self.prepared.matrix(rows))
 
-    def unscaled(self, scaled_rows: Array) -> Array:
-        """Back in the original units (or in shares, if rows were divided by their totals)."""
-        return self.prepared.recipe.undo_log(scaled_rows * self.decomposition.scale + self.decomposition.mean)
+    def unscaled(self, scaled: Array, rows: Array | slice) -> Array:
+        """Values for these fitted rows, back in the original units."""
+        return undo(self.steps, scaled, self.original(self.rows[rows]) if self.key.shares else scaled)
 
     def original(self, rows: Array, variables: Array | slice = slice(None)) -> Array:
         """The variables as they were read, gaps and all, at rows of the table as read."""

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_dash.core import outliers
+from pca_dash.core.diagnostics import outliers
 from pca_dash.core.model import Components, Model
+from pca_dash.core.preprocess.step import run
 from pca_dash.errors import InputError
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import label_of
@@ -48,7 +49,7 @@ def place(model: Model, dataset: Dataset) -> NewRows:
     rows, scaled = _scaled(model, values)
     notes: tuple[Note, ...] = ()
     if lost := dataset.rows - len(rows):
-        unusable = ~np.all(np.isfinite(model.prepared.recipe.apply(values)), axis=0)
+        unusable = ~np.all(np.isfinite(run(model.steps, values)), axis=0)
         where = listing([name for name, is_bad in zip(model.variables, unusable, strict=True) if is_bad])
         notes = (
             Note(f"Could not place {count(lost, 'new row')}, for lack of a usable value in {where}.", Rank.OMISSION),
@@ -64,7 +65,7 @@ def scores_of(model: Model, rows: Array, components: tuple[int, ...]) -> tuple[A
 
 def _scaled(model: Model, values: Array) -> tuple[Array, Array]:
     usable = ~np.isnan(values).any(1)
-    scaled = model.scaled(model.prepared.recipe.apply(values))
+    scaled = run(model.steps, values)
     usable &= np.isfinite(scaled).all(1)
     return np.flatnonzero(usable), scaled if usable.all() else scaled[usable]
 

@@ -4,36 +4,22 @@ import numpy as np
 from sklearn.compose import ColumnTransformer
 from sklearn.decomposition import PCA
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
 
 from pca_dash.core.model import Model
-from pca_dash.errors import InputError
 
 
 def to_pipeline(model: Model, kept: int) -> Pipeline:
     """It takes a DataFrame that holds the variables, or an array of just them."""
-    recipe, fit = model.prepared.recipe, model.decomposition
-    if recipe.log_offsets is not None and np.any(recipe.log_offsets != 0):
-        raise InputError("scikit-learn cannot express the option log for variables with zeros or negatives.")
-    steps = []
-    if recipe.typical_shares is not None:
-        steps.append(("shares", Normalizer("l1")))
-    if recipe.log_offsets is not None:
-        steps.append(("log", FunctionTransformer(np.log)))
-
-    # Set by hand: scikit-learn's own fit would divide by n, and choose other signs.
-    scaler = StandardScaler()
-    scaler.mean_, scaler.scale_, scaler.var_ = fit.mean, fit.scale, fit.scale**2
+    fit, width = model.decomposition, len(model.variables)
+    steps = [(step.name, step.to_sklearn()) for step in model.steps]
+    # Set by hand: scikit-learn's own fit would choose other signs.
     pca = PCA(kept)
-    pca.components_, pca.mean_ = model.loadings(range(kept)).T, np.zeros(len(fit.mean))
+    pca.components_, pca.mean_ = model.loadings(range(kept)).T, np.zeros(width)
     pca.explained_variance_, pca.explained_variance_ratio_ = model.eigenvalues[:kept], model.shares[:kept]
     pca.singular_values_, pca.n_components_, pca.n_samples_ = fit.singular_values[:kept], kept, fit.rows
-    pca.noise_variance_ = (fit.total_variance - model.eigenvalues[:kept].sum()) / max(
-        min(fit.rows, len(fit.mean)) - kept, 1
-    )
-    scaler.n_features_in_ = pca.n_features_in_ = len(fit.mean)
-    scaler.n_samples_seen_ = fit.rows
-    return Pipeline([*_picking(model), *steps, ("scale", scaler), ("pca", pca)])
+    rest = model.scaling.total_variance - model.eigenvalues[:kept].sum()
+    pca.noise_variance_, pca.n_features_in_ = rest / max(min(fit.rows, width) - kept, 1), width
+    return Pipeline([*_picking(model), *steps, ("pca", pca)])
 
 
 def _picking(model: Model) -> list[tuple[str, ColumnTransformer]]:

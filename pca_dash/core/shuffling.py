@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pca_dash.tables.arrays import Array, constant_columns, spread
+from pca_dash.tables.arrays import Array, constant_columns
 
 SEED = 0
 MOST_RUNS, LEAST_RUNS = 100, 3
@@ -28,27 +28,45 @@ def effort(n: int, p: int) -> Effort:
     return Effort(rows, runs, runs * cells)
 
 
-def _shuffles(columns: Array, runs: int) -> Iterator[Array]:
-    """Stacks of shuffled copies. Each overwrites the last."""
+def centred(rows: Array) -> Array:
+    """About the means of the observed values, with zero for each gap."""
+    gaps = np.isnan(rows)
+    if not gaps.any():
+        return np.asarray(rows - rows.mean(0))
+    values = np.where(gaps, 0, rows)
+    values -= values.sum(0) / np.maximum(len(rows) - gaps.sum(0), 1)
+    values[gaps] = 0
+    return values
+
+
+def _shuffles(columns: Array, gaps: Array, runs: int) -> Iterator[Array]:
+    """Stacks of shuffled copies. Each overwrites the last.
+
+    Gaps are zero and stay where they are, since rows that share gaps look alike even in pure noise.
+    """
     rng = np.random.default_rng(SEED)
     tables = np.repeat(columns[None], max(1, min(runs, 200_000 // columns.size)), axis=0)
+    if not gaps.any():
+        for done in range(0, runs, len(tables)):
+            yield rng.permuted(tables, axis=2, out=tables)[: runs - done]
+        return
+    marked, places = np.where(gaps, np.nan, tables), np.flatnonzero(np.broadcast_to(~gaps, tables.shape))
     for done in range(0, runs, len(tables)):
-        yield rng.permuted(tables, axis=2, out=tables)[: runs - done]
+        mixed = rng.permuted(marked, axis=2, out=marked).ravel()
+        tables.reshape(-1)[places] = mixed.compress(mixed == mixed)
+        yield tables[: runs - done]
 
 
-def correlations(matrix: Array) -> Array:
-    """A correlation matrix for each run. They serve every scaling and every choice of variables."""
-    n, p = matrix.shape
-    rows, runs, _ = effort(n, p)
-    columns = np.ascontiguousarray(matrix[spread(n, rows)].T)
-    flat = constant_columns(columns.T)  # these may vary outside the sample
-    columns[flat] = np.random.default_rng(SEED).normal(size=(flat.sum(), rows))
-    columns -= columns.mean(1, keepdims=True)
+def correlations(sample: Array, n: int) -> Array:
+    """A correlation matrix of n rows for each run. They serve every scaling and every choice of variables."""
+    rows, p = sample.shape
+    columns, gaps = np.ascontiguousarray(centred(sample).T), np.isnan(sample).T
+    flat = constant_columns(sample)  # these may vary outside the sample
+    columns[flat], gaps[flat] = centred(np.random.default_rng(SEED).normal(size=(rows, flat.sum()))).T, False
     columns /= np.abs(columns).max(1, keepdims=True)
     columns /= np.linalg.norm(columns, axis=1, keepdims=True)
-    found = np.concatenate(
-        [tables @ tables.transpose(0, 2, 1) for tables in _shuffles(columns.astype(np.float32), runs)]
-    )
+    shuffles = _shuffles(columns.astype(np.float32), gaps, effort(n, p).runs)
+    found = np.concatenate([tables @ tables.transpose(0, 2, 1) for tables in shuffles])
     # Shuffled correlations have variance 1 / (n - 1), so a sample's shrink to stand for all the rows.
     found *= np.sqrt((rows - 1) / (n - 1))
     found[:, np.arange(p), np.arange(p)] = 1
@@ -56,7 +74,7 @@ def correlations(matrix: Array) -> Array:
 
 
 def wide_eigenvalues(scaled: Array) -> Array:
-    """For each run, in rising order, of a centred table with more columns than rows."""
+    """For each run, in rising order, of a table with more columns than rows. Its gaps are NaN."""
     n, p = scaled.shape
-    shuffles = _shuffles(scaled.T, effort(n, p).runs)
+    shuffles = _shuffles(centred(scaled).T, np.isnan(scaled).T, effort(n, p).runs)
     return np.concatenate([np.linalg.eigvalsh(tables.transpose(0, 2, 1) @ tables) / (n - 1) for tables in shuffles])

@@ -30,6 +30,13 @@ def refit(model: Model, matrix: Array, names: list[str] | None = None, power: fl
     return fit(names or model.variables, matrix, power, dict(model.dataset.texts))
 
 
+def sampled(whole: Model, sample: Model) -> str:
+    """What `sample_of` kept, if not all."""
+    (rows, n), (variables, p) = (len(sample.rows), len(whole.rows)), (len(sample.variables), len(whole.variables))
+    parts = [f"{rows} of its {n:,} rows"] * (rows < n) + [f"{variables} of its {p:,} variables"] * (variables < p)
+    return f"a sample of {' and '.join(parts)}" if parts else ""
+
+
 def sample_of(model: Model, colour: str) -> Model:
     """A fit of few enough rows and variables to play with."""
     rows = spread(len(model.rows), MOST_ROWS)
@@ -42,13 +49,9 @@ def sample_of(model: Model, colour: str) -> Model:
     )
 
 
-def scaled(model: Model) -> Array:
-    return model.scaled(model.prepared.matrix())
-
-
 def of_variables(model: Model, names: list[str]) -> Model:
     """A fit of a few variables alone, as the model had scaled them."""
-    return refit(model, scaled(model)[:, [model.variables.index(name) for name in names]], names)
+    return refit(model, model.scaled()[:, [model.variables.index(name) for name in names]], names)
 
 
 def correlations(model: Model) -> Array:
@@ -102,20 +105,20 @@ def planted_in(model: Model, hidden: int, noise: float) -> Model:
     return refit(model, 2 * signal / signal.std() + np.random.default_rng(SEED).normal(0, noise, signal.shape))
 
 
-def stretched(model: Model, matrix: Array, name: str, factor: float, power: float) -> Model:
-    return refit(model, matrix * np.where(np.array(model.variables) == name, factor, 1), power=power)
+def stretched(model: Model, name: str, factor: float, power: float) -> Model:
+    return refit(model, model.prepared.matrix() * np.where(np.array(model.variables) == name, factor, 1), power=power)
 
 
 def with_wild_row(model: Model, deviations: float) -> Model:
     """The first row, pushed along the last component by this many of PC1's standard deviations."""
-    matrix = scaled(model)
+    matrix = model.scaled()
     matrix[0] += deviations * np.sqrt(model.eigenvalues[0]) * model.loadings([model.rank - 1])[:, 0]
     return refit(model, matrix)
 
 
 def transposed(model: Model) -> Model:
     names = distinct_names(["variable", *(f"row {row + 1}" for row in range(len(model.rows)))])[0]
-    return fit(names[1:], scaled(model).T, texts={names[0]: pa.array(model.variables)})
+    return fit(names[1:], model.scaled().T, texts={names[0]: pa.array(model.variables)})
 
 
 def covariance(model: Model) -> Array:
@@ -140,23 +143,30 @@ class Turned(NamedTuple):
     directions: Array  # the components, each as long as its standard deviation
     variances: Array
     correlation: float
+    signs: Array  # -1 for an axis along which the scores run backwards
 
 
 def turned(plane: Model, share: float) -> Turned:
     """The cloud, turned this share of the way from its own axes to its components."""
     angle = np.radians((first_angle(plane) + 90) % 180 - 90) * share
     rotation = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    signs = np.sign(np.sum(rotation * plane.loadings([0, 1]), axis=0)) if share == 1 else np.ones(2)
+    rotation *= signs
     moments = rotation.T @ covariance(plane) @ rotation
     directions = (plane.loadings([0, 1]) * np.sqrt(plane.eigenvalues)).T @ rotation
     return Turned(
-        scaled(plane) @ rotation, directions, moments.diagonal(), moments[0, 1] / np.sqrt(moments.diagonal()).prod()
+        plane.scaled() @ rotation,
+        directions,
+        moments.diagonal(),
+        moments[0, 1] / np.sqrt(moments.diagonal()).prod(),
+        signs,
     )
 
 
 def rebuilt(model: Model, kept: int) -> tuple[Array, float]:
     """The scaled table from its first components, and the squared error of that over n - 1."""
     values = model.scores(range(kept)) @ model.loadings(range(kept)).T
-    return values, float(np.sum((scaled(model) - values) ** 2) / (len(values) - 1))
+    return values, float(np.sum((model.scaled() - values) ** 2) / (len(values) - 1))
 
 
 def apparent_cosines(model: Model) -> Array:
@@ -167,6 +177,8 @@ def apparent_cosines(model: Model) -> Array:
 
 
 def distances_in_plane(model: Model) -> tuple[Array, Array]:
-    """Between each row and the next: the true distance, and that in the first plane."""
-    whole, flat = (np.linalg.norm(np.diff(points, axis=0), axis=1) for points in (scaled(model), model.scores([0, 1])))
+    """For each pair of rows: the true distance, and that in the first plane."""
+    from scipy.spatial.distance import pdist
+
+    whole, flat = pdist(model.scaled()), pdist(model.scores([0, 1]))
     return whole, flat

@@ -4,44 +4,49 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pca_dash.core import how_many
 from pca_dash.core.analysis import Analysis
-from pca_dash.core.conventions import conventions
+from pca_dash.core.diagnostics import how_many
+from pca_dash.core.interpret.conventions import conventions
 from pca_dash.core.model import Model
 from pca_dash.tables.arrays import Array
 from pca_dash.wording import count, listing, shorten
-
-SCALINGS = {
-    1: "centred and divided by its standard deviation",
-    0.5: "centred and divided by the square root of its standard deviation (Pareto scaling)",
-    0: "centred, but not scaled",
-}
 
 
 def methods(analysis: Analysis, version: str) -> str:
     model, options, kept = analysis.model, analysis.options, analysis.components
     shuffled = how_many.shuffled(model)
     sampled = f" of {shuffled.rows:,} sampled rows" * (shuffled.rows < len(model.rows))
+    observed = ", on the observed values alone" * (model.prepared.filled is not None)
     chosen = "by the analyst's choice" if options.components else "following parallel analysis, with a minimum of two"
     flipped = listing([f"PC{number}" for number in sorted(set(options.flip))], 50)
-    has_gaps = any(column.gaps for column in model.prepared.columns.values() if column.slot >= 0)
     sentences = [
         f"Principal component analysis was done with PCA Dash {version}, by singular value decomposition of "
         f"{count(len(model.rows), 'row')} (of {analysis.dataset.rows:,} read) "
         f"and {count(len(model.variables), 'variable')}.",
-        f"Gaps were handled by the method “{options.missing}”." * has_gaps,
         *(note.text for note in analysis.steps),
-        f"Each variable was {SCALINGS[options.power]}; variances use n − 1.",
+        model.scaling.words,
         f"{count(kept, 'component')}, holding {model.shares[:kept].sum():.1%} of the total variance, "
         f"{'was' if kept == 1 else 'were'} kept {chosen}.",
-        f"Parallel analysis (the 95th percentile of {shuffled.runs} seeded shuffles{sampled}) "
-        f"suggested {shuffled.suggested}.",
+        f"Parallel analysis ({shuffled.words}{sampled}{observed}) suggested {shuffled.suggested}.",
         "Loadings are unit eigenvectors, each signed so that its largest entry is positive"
         + (f", after which {flipped} changed sign." if flipped else "."),
-        "Outliers were judged by Hotelling's T² against Beta limits and by the squared residual Q against "
-        "three-moment χ² limits: unusual at 95%, and extreme after a Šidák correction for the number of rows.",
+        _outlier_method(analysis),
     ]
     return " ".join(filter(None, sentences))
+
+
+def _outlier_method(analysis: Analysis) -> str:
+    found, cells = analysis.distances, " on the observed cells" * (analysis.model.prepared.filled is not None)
+    tests = {
+        "Hotelling's T² against Beta limits": found.t2_limits,
+        f"the squared residual Q{cells}, corrected for leverage, against three-moment χ² limits": found.q_limits,
+    }
+    if not (used := [test for test, limits in tests.items() if np.isfinite(limits.unusual)]):
+        return ""
+    return (
+        f"Outliers were judged by {' and by '.join(used)}, which assume one normal cloud: "
+        "unusual at 95%, and extreme after a Šidák correction for the number of rows."
+    )
 
 
 def suggestions(analysis: Analysis) -> str:

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import plotly.offline
 
-from pca_dash.core import meaning
 from pca_dash.core.analysis import Analysis
-from pca_dash.core.cautions import cautions
+from pca_dash.core.diagnostics import skew
+from pca_dash.core.diagnostics.cautions import cautions
+from pca_dash.core.diagnostics.outliers import ASSUMPTION, LEVELS
+from pca_dash.core.interpret import sentences
 from pca_dash.core.new_rows import NewRows
-from pca_dash.core.outliers import LEVELS
 from pca_dash.exports import prose
 from pca_dash.exports.templating import VERSION, render
 from pca_dash.figures import distances, planes, scatter, theme, variance
@@ -17,7 +18,7 @@ from pca_dash.figures.marks import Marks
 from pca_dash.figures.theme import Size
 from pca_dash.figures.view import View
 from pca_dash.tables.notes import most_pressing
-from pca_dash.wording import figure, shorten
+from pca_dash.wording import figure, p_value, shorten
 
 MOST_ROWS, MOST_COLUMNS, MOST_OUTLIERS = 30, 8, 10
 LARGE, SMALL = Size(640, 460), Size(400, 260)
@@ -27,10 +28,10 @@ def report(analysis: Analysis, view: View, new: NewRows | None, declined: tuple[
     model, kept, found = analysis.model, analysis.components, analysis.distances
     axes, marks = view.axes(model), Marks(model, replace(view, layout="plane"))
     described = tuple(sorted({*axes, *range(min(kept, MOST_COLUMNS))}))
-    meanings = [*(meaning.describe(model, axis) for axis in described), *meaning.best_separations(model, described)]
+    meanings = [*(sentences.describe(model, axis) for axis in described), *sentences.best_separations(model, described)]
     loadings = analysis.loadings.to_numpy()[:, :MOST_COLUMNS]
     largest = model.strongest(range(loadings.shape[1]), MOST_ROWS)
-    oddest = found.ranked(MOST_OUTLIERS)
+    oddest, skewed = found.ranked(MOST_OUTLIERS), skew.as_cause_of_outliers(model, kept)
     shares = analysis.variance.head(min(max(kept + 2, 6), MOST_ROWS))
     drawing = "Shading shows the density of all rows; points are the extreme ones. " * (
         len(model.rows) > scatter.MOST_POINTS
@@ -63,11 +64,15 @@ def report(analysis: Analysis, view: View, new: NewRows | None, declined: tuple[
         associations=(
             ["Column", "Measure", *analysis.loadings.columns[:MOST_COLUMNS]],
             [
-                [shorten(name, 50), measure, *(figure(round(value, 3)) for value in values[:MOST_COLUMNS])]
+                [
+                    shorten(name, 50),
+                    measure,
+                    *map(_tested, values[:MOST_COLUMNS], analysis.association_p_values.loc[name]),
+                ]
                 for name, measure, *values in analysis.associations.head(MOST_ROWS).itertuples()
             ],
         ),
-        tally=f"With the kept components: {prose.tally(found.level)}.",
+        tally=f"With the kept components: {prose.tally(found.level)}. {ASSUMPTION} {skewed.text if skewed else ''}",
         oddest=(
             ["Oddest rows", "T²", "Q", "Level"],
             [
@@ -83,6 +88,10 @@ def report(analysis: Analysis, view: View, new: NewRows | None, declined: tuple[
         config=theme.CONFIG | {"modeBarButtonsToRemove": ["select2d", "lasso2d"]},
         plotly_js=plotly.offline.get_plotlyjs(),
     )
+
+
+def _tested(value: float, p: float) -> str:
+    return figure(round(value, 3)) + f" ({p_value(p)})" * bool(p_value(p))
 
 
 def _figures(analysis: Analysis, marks: Marks, new: NewRows | None) -> str:

@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from pca_dash.core.analysis import Analysis, component_names
 from pca_dash.core.decompose import blocks
+from pca_dash.core.diagnostics.outliers import LEVELS
 from pca_dash.core.new_rows import NewRows
-from pca_dash.core.outliers import LEVELS
 from pca_dash.tables.arrays import Array, Arrow
 from pca_dash.tables.infer.names import distinct_names
 
@@ -43,7 +43,7 @@ def scores(analysis: Analysis, positions: Array | None = None, with_variables: b
     fitted_at = np.full(dataset.rows, -1)
     fitted_at[model.rows] = np.arange(len(model.rows))
     status = np.where(model.prepared.excluded, 2, 3).astype(np.int8)
-    status[model.rows] = 0 if model.prepared.complete.filled is None else model.prepared.complete.filled
+    status[model.rows] = 0 if model.prepared.filled is None else model.prepared.filled
 
     def block(rows: Array) -> Block:
         rows = rows if positions is None else positions[rows]

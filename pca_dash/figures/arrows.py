@@ -110,7 +110,7 @@ class Biplot:
         viewport, stretch = _frame(vectors, planes.home_window(cloud, marks), size)
         if zoom:
             viewport = Viewport.around(zoom, size, True, 0)
-        cos2 = np.sum((loadings[shown] * spread / model.decomposition.deviation[shown, None]) ** 2, axis=1)
+        cos2 = model.cos2(axes)[shown].sum(1)
         arrows = Arrows(
             [model.variables[place] for place in shown], vectors * stretch, cos2, viewport, 0, model.dataset.described
         )

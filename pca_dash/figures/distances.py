@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from pca_dash.core import outliers
+from pca_dash.core.diagnostics import outliers
+from pca_dash.core.diagnostics.outliers import Distances
+from pca_dash.core.diagnostics.residuals import room
 from pca_dash.core.model import Model
 from pca_dash.core.new_rows import NewRows
-from pca_dash.core.outliers import Distances
 from pca_dash.figures import scatter, theme
 from pca_dash.figures.marks import Marks
 from pca_dash.figures.scatter import Cloud
@@ -64,6 +65,6 @@ def _limit_lines(found: Distances, whose: str, colour: str, viewport: Viewport) 
     traces = []
     for level, dash, t2, q in zip(outliers.LEVELS[1:], ("dot", "dash"), found.t2_limits, found.q_limits, strict=True):
         x, y = min(t2, 2 * viewport.right - viewport.left), min(q, 2 * viewport.top - viewport.bottom)
-        corner = [min(viewport.left, 0), x, x], [y, y, min(viewport.bottom, 0)]
+        corner = [0, x, x], [y, y * float(room(np.array(x), found.t2_ceiling)), min(viewport.bottom, 0)]
         traces.append(theme.line(*corner, colour, dash, 1.2, name=f"{level}{whose}", showlegend=True))
     return traces

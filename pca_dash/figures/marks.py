@@ -148,7 +148,7 @@ class Marks:
                 title = shorten(column)
                 for said, value in zip(lines, model.dataset.text(column, positions).to_pylist(), strict=True):
                     said.append(f"{title}: {value[:60] or BLANK}")
-        if (filled := model.prepared.complete.filled) is not None:
+        if (filled := model.prepared.filled) is not None:
             for place in np.flatnonzero(filled[rows]):
                 lines[place].append("has filled gaps")
         return lines

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from pca_dash.core import groups, new_rows
+from pca_dash.core import new_rows
+from pca_dash.core.interpret.ellipses import Ellipse, outlines
 from pca_dash.core.model import Model
 from pca_dash.core.new_rows import NewRows
 from pca_dash.figures import scatter, theme
@@ -37,13 +38,13 @@ def score_cloud(model: Model, axes: tuple[int, ...], standardised: bool = False)
     return Cloud(key, x, others[0], (names[0], names[1]), (titles[0], titles[1]))
 
 
-def ellipses(cloud: Cloud, marks: Marks) -> list[groups.Ellipse]:
+def ellipses(cloud: Cloud, marks: Marks) -> list[Ellipse]:
     colouring, kind = marks.colouring, marks.ellipses
     if kind == "none" or not isinstance(colouring, Categories):
         return []
     found = marks.model.remember(
         ("ellipses", cloud.key, colouring.column, kind),
-        lambda: groups.ellipses(cloud.x, cloud.y, colouring.codes, kind),
+        lambda: outlines(cloud.x, cloud.y, colouring.codes, kind),
     )
     real = [colour != theme.NEUTRAL for colour in colouring.colours]
     return [ellipse for ellipse in found if real[ellipse.level]]

@@ -92,7 +92,7 @@ def point_traces(
     axes: dict[str, Array], names: tuple[str, ...], rows: Array, marks: Marks, size: float, opacity: float
 ) -> list[Trace]:
     """A trace for each colour."""
-    colouring, filled = marks.colouring, marks.model.prepared.complete.filled
+    colouring, filled = marks.colouring, marks.model.prepared.filled
     hover = np.array(marks.hover(rows), object)
     template = "%{text}<br>" + ", ".join(f"{name} %{{{axis}:.4~g}}" for axis, name in zip(axes, names, strict=True))
     traces = []

@@ -90,8 +90,7 @@ def matrices(parts: list[tuple[str, Array] | str], size: Size, pictures: bool = 
                 "zmin": -top,
                 "zmax": top,
             }
-            digits = 2 if top < 20 else 1 if top < 200 else 0
-            said = [[f"{value:z.{digits}f}" if top < 2e4 else f"{value:.0e}" for value in row] for row in values]
+            said = [[_in_a_cell(value, top / 2) for value in row] for row in values]
             cells |= {
                 "text": said,
                 "texttemplate": "%{text}",
@@ -106,6 +105,15 @@ def matrices(parts: list[tuple[str, Array] | str], size: Size, pictures: bool = 
     if pictures:
         y["scaleanchor"] = "x"
     return theme.figure(traces, size, x, y, margin=dict.fromkeys("lrtb", 2), dragmode=False)
+
+
+def _in_a_cell(value: float, largest: float) -> str:
+    """In few characters, and with the digits that the largest of its grid needs."""
+    if abs(value) < 1e-12 * largest:
+        return "0"
+    if 0.1 <= largest < 1e4:
+        return f"{value:z.{2 if largest < 10 else 1 if largest < 100 else 0}f}"
+    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.1e}")
 
 
 def as_picture(names: list[str], values: Array) -> Array | None:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pca_dash.core.groups import correlation
+from pca_dash.core.interpret.associations import correlation
 from pca_dash.core.model import Model
 from pca_dash.figures import labels, planes, theme
 from pca_dash.figures.arrows import Arrows, strongest
@@ -24,11 +24,13 @@ MOST_SUPPLEMENTARY = 12
 
 
 def measured(model: Model, measure: Measure, components: range | list[int]) -> Array:
-    if measure in ("loadings", "contributions"):
-        loadings = model.loadings(components)
-        return loadings if measure == "loadings" else 100 * loadings**2
-    correlations = model.correlations(components)
-    return correlations if measure == "correlations" else correlations**2
+    measures = {
+        "loadings": model.loadings,
+        "correlations": model.correlations,
+        "contributions": model.contributions,
+        "cos2": model.cos2,
+    }
+    return measures[measure](components)
 
 
 def sequence(model: Model) -> Array | None:
@@ -81,10 +83,14 @@ def one_component(model: Model, component: int, measure: Measure, size: Size, bo
             )
         x = theme.axis("Variable", fixedrange=True, zeroline=False, exponentformat="none")
         return theme.figure(traces, size, x, theme.axis(title, fixedrange=True), dragmode=False, hovermode="x")
+    return bars(model, values, title, size, bounds)
+
+
+def bars(model: Model, values: Array, title: str, size: Size, bounds: Array | None = None) -> Figure:
     shown = np.argsort(-np.abs(values), kind="stable")[: bars_shown(model, size)]
     shown = shown[np.argsort(-values[shown], kind="stable")]
     names = [model.variables[place] for place in shown]
-    bars = {
+    trace = {
         "type": "bar",
         "orientation": "h",
         "x": values[shown],
@@ -95,9 +101,9 @@ def one_component(model: Model, component: int, measure: Measure, size: Size, bo
     }
     if bounds is not None:
         below, above = np.abs(bounds[:, shown] - values[shown])
-        bars["error_x"] = {"array": above, "arrayminus": below, "color": theme.INK, "thickness": 1, "width": 2}
+        trace["error_x"] = {"array": above, "arrayminus": below, "color": theme.INK, "thickness": 1, "width": 2}
     y, margin = _named_axis(names, size)
-    return theme.figure([bars], size, theme.axis(title, fixedrange=True), y, margin=margin, bargap=0.3, dragmode=False)
+    return theme.figure([trace], size, theme.axis(title, fixedrange=True), y, margin=margin, bargap=0.3, dragmode=False)
 
 
 def heat_map(model: Model, kept: int, measure: Measure, size: Size) -> Figure:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pca_dash.core import how_many
+from pca_dash.core.diagnostics import how_many
 from pca_dash.core.model import Model
 from pca_dash.figures import theme
 from pca_dash.figures.theme import Figure, Size
@@ -46,7 +46,7 @@ def scree(model: Model, kept: int, size: Size, shuffled: bool = True) -> Figure:
     }
     traces, top = [bars], shares[0]
     if shuffled:
-        noise = how_many.shuffled(model).eigenvalues[:shown] / model.decomposition.total_variance
+        noise = how_many.shuffled(model).eigenvalues[:shown] / model.scaling.total_variance
         top = max(top, noise[0])
         above = max(noise[2 * shown // 3 :].max(), shares[2 * shown // 3 :].max()) + top / 40
         traces += [
@@ -72,7 +72,8 @@ def cumulative(model: Model, kept: int, threshold: float, size: Size) -> Figure:
     chosen = theme.line(numbers[:kept], totals[:kept], theme.ACCENT, width=2, mode="lines+markers", marker=marker)
     x = _component_axis("Components kept", model.rank, size)
     reached = float(totals[kept - 1])
-    said = f"{threshold * 100:g}% needs {needed or f'more than {model.rank}'}"
+    beyond = f"needs more than {model.rank}" if model.decomposition.truncated else "is lost in the gaps"
+    said = f"{threshold * 100:g}% {f'needs {needed}' if needed else beyond}"
     # The curve never rises above the line before it reaches it, nor falls below it afterwards.
     late = (needed or model.rank) > model.rank * 0.4
     lift = 15 / max(size.height - theme.TOP - theme.BOTTOM, 40)

@@ -48,7 +48,7 @@ def _legend(scene: Scene) -> list[Component]:
     if shapes:
         for name, sign, rows in zip(shapes.names, theme.SYMBOLS.values(), shapes.counts, strict=False):
             items += [html.Span(f"{sign} {shorten(name, 20)}", title=shapes.column)] * bool(rows)
-    if scene.model.prepared.complete.filled is not None:
+    if scene.model.prepared.filled is not None:
         items.append(html.Span([html.I(className="swatch filled"), "gaps filled"]))
     if scene.state.view.hollow and scene.model.prepared.excluded.any():
         items.append(html.Span("○ excluded"))

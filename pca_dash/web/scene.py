@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 from dash.development.base_component import Component
 
-from pca_dash.core import how_many, new_rows
+from pca_dash.core import new_rows
 from pca_dash.core.analysis import Analysis
+from pca_dash.core.diagnostics import how_many
 from pca_dash.core.model import Model
 from pca_dash.figures.marks import Marks
 from pca_dash.figures.theme import Figure, Size

@@ -3,8 +3,8 @@
 from dash import html
 from dash.development.base_component import Component
 
-from pca_dash.core import how_many
-from pca_dash.core.prepare import columns_in_force
+from pca_dash.core.diagnostics import how_many
+from pca_dash.core.preprocess.selection import columns_in_force
 from pca_dash.errors import InputError
 from pca_dash.figures.marks import Categories
 from pca_dash.tables.columns import ROLE_OPTIONS, Column, Kind, Reason, Role

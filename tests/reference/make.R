@@ -12,6 +12,7 @@ active <- swiss[, -1]
 facto <- FactoMineR::PCA(table, quanti.sup = 1, quali.sup = 7, ncp = 3, graph = FALSE)
 arrests <- FactoMineR::PCA(USArrests, graph = FALSE)
 unrotated <- psych::principal(USArrests, 2, rotate = "none")
+wide <- suppressWarnings(psych::principal(swiss[1:5, ], 2, rotate = "none"))
 three <- prcomp(active, scale. = TRUE, rank. = 3)
 rotated <- varimax(three$rotation %*% diag(three$sdev[1:3]), eps = 1e-14)
 
@@ -25,6 +26,7 @@ writeLines(jsonlite::toJSON(digits = 13, list(
   shares = by_prcomp(USArrests / rowSums(USArrests), FALSE),
   factominer = list(eigenvalues = arrests$eig[, 1], loadings = arrests$var$coord, scores = arrests$ind$coord),
   psych = list(eigenvalues = unrotated$values, loadings = unclass(unrotated$loadings), scores = unrotated$scores),
+  psych_wide = list(loadings = unclass(wide$loadings), scores = wide$scores),
   swiss = list(
     correlations = facto$var$cor, contributions = facto$var$contrib, cos2 = facto$var$cos2,
     row_contributions = facto$ind$contrib, row_cos2 = facto$ind$cos2,

@@ -3,19 +3,19 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from pca_dash.core import bootstrap, how_many
-from pca_dash.core.varimax import varimax
+from pca_dash.core.diagnostics import bootstrap, how_many
+from pca_dash.core.interpret.varimax import varimax
 from pca_dash.exports.prose import comparison
 from pca_dash.figures import variables
 from pca_dash.figures.arrows import Arrows
+from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Role
 from pca_dash.web import widgets as w
 from pca_dash.web.scene import Changes, Event, Graph, Later, Page, Parts, Props, Scene, Unfinished
-from pca_dash.wording import figure, shorten
+from pca_dash.wording import figure, p_value, shorten
 
 MEASURES = {"loadings": "Loadings", "correlations": "Correlations", "contributions": "Contributions", "cos2": "cos²"}
 MEANINGS = {
@@ -151,6 +151,7 @@ def _variance(scene: Scene, intervals: bootstrap.Intervals | None) -> Props:
     shuffled = how_many.shuffled(scene.model)
     titles = {
         "parallel analysis": "Above shuffled data",
+        "cross-validation": "Cross-validation",
         "elbow": "Elbow",
         "threshold": f"{analysis.options.threshold * 100:g}% of the variance",
         "eigenvalue above 1": "Eigenvalue above 1",
@@ -173,8 +174,9 @@ def _variance(scene: Scene, intervals: bootstrap.Intervals | None) -> Props:
             )
         cells = [str(name), figure(value), f"{share:.1%}", f"{total:.1%}", last]
         rows.append(html.Tr([html.Td(cell) for cell in cells], className="dropped" * (component >= kept)))
-    method = f"Shuffled data (parallel analysis) is the 95th percentile of {shuffled.runs} runs"
+    method = f"Shuffled data (parallel analysis) is {shuffled.words}"
     method += f" on {shuffled.rows:,} rows, scaled to stand for all." if shuffled.rows < len(scene.model.rows) else "."
+    method += " It is judged on the observed values alone." * (scene.model.prepared.filled is not None)
     method += f" The export lists all {scene.model.rank:,} components." * (scene.model.rank > MOST_ROWS)
     table = w.table(["", "Eigenvalue", "Share", "Total", "95% interval" if intervals else "Shuffled"], rows, "numbers")
     return {"children": [html.Div(rules, className="buttons"), table, html.P(method, className="hint")]}
@@ -190,39 +192,34 @@ def _pair(scene: Scene) -> Parts:
     }
 
 
-def _shaded(names: Any, values: Any, prefix: str, last: list[Any] | None = None) -> Component:
+def _shaded(
+    names: Any, values: Array, prefix: str, first: list[Any] | None = None, p_values: Array | None = None
+) -> Component:
     """A table whose cells darken with the size of a number between -1 and 1."""
-    rows = [
-        html.Tr(
-            [
-                html.Td(name),
-                *(
-                    html.Td(
-                        "–" if np.isnan(value) else f"{value:z.2f}",
-                        className=f"shade{int(np.nan_to_num(abs(value)) * 3.99)}",
-                    )
-                    for value in row
-                ),
-            ]
-        )
-        for name, row in zip(names, values, strict=True)
-    ]
-    return w.table(
-        ["", *(f"{prefix}{c + 1}" for c in range(values.shape[1]))],
-        [*([last] if last else []), *rows],
-        "numbers shaded",
-    )
+
+    def cell(row: int, column: int) -> Component:
+        value = values[row, column]
+        below = [] if p_values is None else [html.Small(p_value(p_values[row, column]))]
+        shade = int(np.nan_to_num(abs(value)) * 3.99)
+        return html.Td(["–" if np.isnan(value) else f"{value:z.2f}", *below], className=f"shade{shade}")
+
+    columns = range(values.shape[1])
+    rows = [html.Tr([html.Td(name), *(cell(row, column) for column in columns)]) for row, name in enumerate(names)]
+    head = ["", *(f"{prefix}{column + 1}" for column in columns)]
+    return w.table(head, [*([first] if first else []), *rows], "numbers shaded")
 
 
 def _associations(scene: Scene) -> Props:
-    table: pd.DataFrame = scene.model.remember(
-        ("associations", scene.model.flip, scene.kept), lambda: scene.current.associations
-    )
+    table, p_values = scene.current.associations, scene.current.association_p_values.to_numpy()
     values = table.iloc[:, 1:].to_numpy()
     order = np.argsort(-np.nan_to_num(np.abs(values)).max(1), kind="stable")[:MOST_ROWS]
     names = [f"{shorten(table.index[row], 22)} ({table['measure'].iloc[row]})" for row in order]
-    said = "η² is the share of a component's variance that lies between the groups, and r is a correlation."
-    return {"children": [_shaded(names, values[order, : 2 * MOST_COLUMNS], "PC"), html.P(said, className="hint")]}
+    said = (
+        "η² is the share of a component's variance that lies between the groups, and r is a correlation. "
+        "Each p-value stands alone: among twenty, one falls below 0.05 by chance."
+    )
+    shaded = _shaded(names, values[order, : 2 * MOST_COLUMNS], "PC", p_values=p_values[order])
+    return {"children": [shaded, html.P(said, className="hint")]}
 
 
 def _rotated(scene: Scene) -> Props:

@@ -4,15 +4,16 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from pca_dash.core import meaning, outliers
-from pca_dash.core.outliers import LEVELS, Distances
+from pca_dash.core.diagnostics import outliers, skew
+from pca_dash.core.diagnostics.outliers import LEVELS, Distances
+from pca_dash.core.interpret import contrast
 from pca_dash.exports.prose import tally
 from pca_dash.figures import distances, picking
 from pca_dash.figures.scatter import Cloud
 from pca_dash.web import selecting
 from pca_dash.web import widgets as w
 from pca_dash.web.scene import Changes, Event, Graph, Page, Parts, Scene, fingerprint
-from pca_dash.wording import count, figure, shorten
+from pca_dash.wording import count, figure, percent, shorten
 
 MOST_LISTED, MOST_VARIABLES = 20, 8
 
@@ -73,7 +74,7 @@ def parts(scene: Scene) -> Parts:
         "limits": {"children": _key(scene)},
         "ranked-title": {"children": "Oddest rows" if among is None else "Oddest of the selected"},
         "ranked-hint": {"children": tally(found.level if among is None else found.level[among])},
-        "ranked": {"children": w.table(["Row", "T²", "Q", "Level"], rows, "numbers")},
+        "ranked": {"children": [*_doubts(scene, found), w.table(["Row", "T²", "Q", "Level"], rows, "numbers")]},
         **_oddity(
             scene, found, int(ranked[0] if marks.selected is None or among is not None else marks.selected.argmax())
         ),
@@ -81,10 +82,16 @@ def parts(scene: Scene) -> Parts:
     }
 
 
+def _doubts(scene: Scene, found: Distances) -> list[Component]:
+    if note := skew.as_cause_of_outliers(scene.model, scene.kept):
+        return [w.note(note)]
+    return [html.P(outliers.ASSUMPTION, className="hint")] if found.level.max() == LEVELS.index("extreme") else []
+
+
 def _key(scene: Scene) -> list[Component]:
     said: list[Component] = [
         html.Span("unusual: past a 95% limit", className="dotted"),
-        html.Span("extreme: rare in a clean table of this size", className="dashed"),
+        html.Span("extreme: rare in one bell-shaped cloud of this size", className="dashed"),
     ]
     return [*said, html.Span("limits for new rows", className="dashed grey")] if scene.new_rows else said
 
@@ -109,17 +116,17 @@ def _oddity(scene: Scene, found: Distances, row: int) -> Parts:
     else:
         position = model.rows[[row]]
         scaled, name, values = (
-            model.scaled(model.prepared.matrix(np.array([row])))[0],
+            model.scaled(np.array([row]))[0],
             model.row_names(position, 26)[0],
             model.original(position)[0],
         )
-    shares = outliers.variable_shares(model, kept, scaled, found)
+    shares = outliers.variable_shares(model, kept, scaled, ~np.isnan(values), found)
     top = np.argsort(-shares, kind="stable")[:MOST_VARIABLES]
     names = [model.variables[place] for place in top]
     rows = [
-        [shorten(variable, 18), figure(value), figure(middle), f"{figure(low)} to {figure(high)}", f"{share:.0%}"]
+        [shorten(variable, 18), figure(value), figure(middle), f"{figure(low)} to {figure(high)}", percent(share)]
         for variable, value, share, (low, middle, high) in zip(
-            names, values[top], shares[top], meaning.typical_values(model, names), strict=True
+            names, values[top], shares[top], contrast.typical_values(model, names), strict=True
         )
     ]
     return {

@@ -3,7 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
-from pca_dash.core.prepare import gap_plans
+from pca_dash.core.preprocess.selection import gap_plans
 from pca_dash.errors import InputError
 from pca_dash.tables.dataset import Dataset
 from pca_dash.web import widgets as w
@@ -33,7 +33,7 @@ def parts(scene: Scene) -> Parts:
         problem = [html.P(error.for_page, className="failure")]
     saved = previews.of_file(scene)
     said = [w.note(remark, with_names=True) for remark in remarks]
-    said = said or [html.P("Nothing was guessed, left out or filled.")]
+    said = said or [html.P("The table was not fitted." if problem else "Nothing was guessed, left out or filled.")]
     return {
         "unfitted": {"children": problem},
         **reading.parts(scene, dataset, saved),
@@ -47,7 +47,7 @@ def parts(scene: Scene) -> Parts:
 def _gap_costs(scene: Scene) -> list[Component]:
     options = scene.state.options
     dataset = scene.dataset
-    key = "gap plans", tuple(options.roles().items()), options.exclude, options.exclude_rows
+    key = "gap plans", tuple(options.roles().items()), options.exclude, options.exclude_rows, options.shares
     try:
         plans = dataset.memo.get(key, lambda: gap_plans(dataset, options))
     except InputError:
@@ -56,7 +56,7 @@ def _gap_costs(scene: Scene) -> list[Component]:
         html.Tr(
             [
                 html.Td(w.button(GAP_METHODS[method], {"missing": method}, "link")),
-                *(html.Td(f"{number:,}") for number in (plan.rows.sum(), plan.columns.sum(), plan.filled)),
+                *(html.Td(f"{number:,}") for number in plan),
             ],
             className="chosen" * (method == options.missing),
         )

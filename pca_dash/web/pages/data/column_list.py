@@ -6,7 +6,7 @@ import numpy as np
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from pca_dash.core.prepare import columns_in_force
+from pca_dash.core.preprocess.selection import columns_in_force
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 from pca_dash.figures import theme

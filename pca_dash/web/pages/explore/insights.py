@@ -4,12 +4,12 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from pca_dash.core import meaning
-from pca_dash.core.cautions import cautions
+from pca_dash.core.diagnostics.cautions import cautions
+from pca_dash.core.interpret import contrast, sentences
 from pca_dash.tables.arrays import Array
 from pca_dash.web import widgets as w
 from pca_dash.web.scene import Later, Parts, Props, Scene
-from pca_dash.wording import count, figure, shorten
+from pca_dash.wording import count, figure, percent, shorten
 
 INSTANT_CELLS = 100_000
 MOST_DIFFERENCES, MOST_EXCESSES, MOST_LISTED = 6, 3, 100
@@ -32,11 +32,11 @@ def parts(scene: Scene) -> Parts:
 
 def _components(scene: Scene, axes: tuple[int, ...]) -> list[Component]:
     model = scene.model
-    sentences = [*(meaning.describe(model, axis) for axis in axes), *meaning.best_separations(model, axes)]
+    said = [*(sentences.describe(model, axis) for axis in axes), *sentences.best_separations(model, axes)]
     warnings = cautions(model, axes[:2])
     return [
         *(w.note(note) for note in warnings if note.changes != {"layout": scene.state.view.layout}),
-        *(html.P([html.B(subject), " ", rest]) for subject, rest in sentences),
+        *(html.P([html.B(subject), " ", rest]) for subject, rest in said),
         html.P("Lasso some rows to see what sets them apart.", className="hint"),
     ]
 
@@ -62,16 +62,17 @@ def _contrast(scene: Scene, selected: Array) -> list[Component]:
             [
                 f"{shorten(column, 24)} is ",
                 html.B(shorten(category, 24)),
-                f" in {these:.0%} of these, {rest:.0%} of the rest.",
+                f" in {percent(these)} of these, {percent(rest)} of the rest.",
             ]
         )
-        for column, category, these, rest in meaning.excesses(scene.model, selected, MOST_EXCESSES)
+        for column, category, these, rest in contrast.excesses(scene.model, selected, MOST_EXCESSES)
     ]
     rows = [
         [shorten(name, 24), figure(these), figure(rest), f"{gap:+.1f} SD"]
-        for name, gap, these, rest in meaning.differences(scene.model, selected, MOST_DIFFERENCES)
+        for name, gap, these, rest in contrast.differences(scene.model, selected, MOST_DIFFERENCES)
     ]
-    return [*excesses[:1], w.table(["Mean of", "These", "Rest", "Gap"], rows, "numbers"), *excesses[1:]]
+    mean = " ".join(["Mean", *["log"] * scene.model.key.log, *["share"] * scene.model.key.shares, "of"])
+    return [*excesses[:1], w.table([mean, "These", "Rest", "Gap"], rows, "numbers"), *excesses[1:]]
 
 
 def _rows(scene: Scene, selected: Array) -> list[Component]:

@@ -72,28 +72,18 @@ def _teach(scene: Scene) -> tuple[Lesson, Desk, Screen, str]:
         try:
             whole, colour = scene.model, scene.marks.colour_column
             own = desk(whole.remember(("lesson", colour), lambda: teaching.sample_of(whole, colour)), False)
-            return lesson, own, lesson.show(own), _sampled(whole, own.model)
+            sampled = teaching.sampled(whole, own.model)
+            return lesson, own, lesson.show(own), sampled and f"On {sampled}"
         except (Unsuitable, InputError) as reason:
             said = f"This is the example. Your table does not suit the lesson: {str(reason).rstrip('.')}"
-    example = desk(
-        scene.library.remember(
-            (lesson.title, study.case),
-            lambda: teaching.sample_of(model := lesson.example(study), next(iter(model.groups), "")),
-        ),
-        True,
-    )
+    shipped = scene.library.remember((lesson.title, study.case), lambda: lesson.example(study))
+    colour = next(iter(shipped.groups), "")
+    example = desk(shipped.remember(("lesson", colour), lambda: teaching.sample_of(shipped, colour)), True)
+    said += f" ({sampled})" if (sampled := teaching.sampled(shipped, example.model)) else ""
     try:
         return lesson, example, lesson.show(example), said
     except Unsuitable as reason:
         raise InputError(f"This lesson cannot be shown: {reason}.") from None
-
-
-def _sampled(whole: Model, sample: Model) -> str:
-    parts = [f"a sample of {len(sample.rows)} of its {len(whole.rows):,} rows"] * (len(sample.rows) < len(whole.rows))
-    parts += [f"{len(sample.variables)} of its {len(whole.variables):,} variables"] * (
-        len(sample.variables) < len(whole.variables)
-    )
-    return f"On {' and '.join(parts)}" if parts else ""
 
 
 def parts(scene: Scene) -> Parts:

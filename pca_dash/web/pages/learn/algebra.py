@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pca_dash.core import how_many, teaching
+from pca_dash.core import teaching
+from pca_dash.core.diagnostics import how_many
 from pca_dash.errors import InputError
 from pca_dash.figures import sketches, theme, variance
 from pca_dash.figures.theme import Figure
@@ -20,11 +21,11 @@ def _svd(desk: Desk) -> Screen:
     rows = dial("Rows used", desk.study.dial, 6, 3, min(SVD_ROWS, len(model.rows)))
     n, names = int(rows.value), model.variables[:SVD_VARIABLES]
     try:
-        small = teaching.fit(names, teaching.scaled(model)[spread(len(model.rows), n), : len(names)])
+        small = teaching.fit(names, model.scaled()[spread(len(model.rows), n), : len(names)])
     except InputError:
         raise Unsuitable("its first variables hardly vary within a few rows") from None
     every, s = range(small.rank), small.decomposition.singular_values
-    table, scores, divisor = teaching.scaled(small), small.scores(every), n if desk.study.switch else n - 1
+    table, scores, divisor = small.scaled(), small.scores(every), n if desk.study.switch else n - 1
 
     def titled(name: str, values: Array) -> tuple[str, Array]:
         return f"<b>{name}</b> {values.shape[0]} × {values.shape[1]}", values
@@ -47,7 +48,7 @@ def _svd(desk: Desk) -> Screen:
         ],
         {
             "Rank": str(small.rank),
-            f"s² / {divisor}": ", ".join(f"{value:.3g}" for value in s**2 / divisor),
+            f"s² / {divisor}": "; ".join(map(figure, s**2 / divisor)),
             "Their sum": figure(np.sum(s**2) / divisor),
             "Total variance of X": figure(table.var(0, ddof=n - divisor).sum()),
             "Share of PC1": f"{small.shares[0]:.1%}",
@@ -65,7 +66,7 @@ def _rebuild(desk: Desk) -> Screen:
     number, place = int(kept.value), int(row.value) - 1
     values, error = teaching.rebuilt(model, number)
     return Screen(
-        _row_and_rebuilt(desk, teaching.scaled(model)[place], values[place], number),
+        _row_and_rebuilt(desk, model.scaled()[place], values[place], number),
         variance.cumulative(model, number, THRESHOLD, desk.side),
         [
             f"Keep only {number} of a row's {model.rank} scores, and turn them back into the variables.",
@@ -84,7 +85,7 @@ def _rebuild(desk: Desk) -> Screen:
 
 def _row_and_rebuilt(desk: Desk, row: Array, rebuilt: Array, kept: int) -> Figure:
     model = desk.model
-    pictures = [sketches.as_picture(model.variables, model.unscaled(values)) for values in (row, rebuilt)]
+    pictures = [sketches.as_picture(model.variables, model.unscaled(values, slice(0))) for values in (row, rebuilt)]
     if pictures[0] is not None and pictures[1] is not None:
         return sketches.matrices(
             [("The row", pictures[0]), "≈", (f"Rebuilt from {kept}", pictures[1])], desk.main, pictures=True

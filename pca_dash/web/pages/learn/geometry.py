@@ -16,7 +16,7 @@ MOST_SEGMENTS = 120
 
 def _turn_the_line(desk: Desk) -> Screen:
     plane = desk.few_variables(2)
-    points, total, best = teaching.scaled(plane), plane.decomposition.total_variance, teaching.first_angle(plane)
+    points, total, best = plane.scaled(), plane.scaling.total_variance, teaching.first_angle(plane)
     angle = dial("Angle of the line", desk.study.dial, round(best + 65) % 180, 0, 180, 0.1)
     captured, viewport = teaching.captured_by_angle(plane), sketches.disc(points, desk.main)
     moving = {
@@ -61,7 +61,7 @@ def _turn_the_line(desk: Desk) -> Screen:
 
 def _next_direction(desk: Desk) -> Screen:
     space, component = desk.few_variables(3), min(max(desk.study.case, 1), 3) - 1
-    points, directions, marks = teaching.scaled(space), space.loadings(range(3)), desk.marks(space)
+    points, directions, marks = space.scaled(), space.loadings(range(3)), desk.marks(space)
     reach, some = 1.05 * float(np.abs(points).max()), spread(len(points), MOST_SEGMENTS)
     scores = space.scores([component])
     starts, ends = points[some], (points - scores * directions[:, component])[some]
@@ -133,13 +133,12 @@ def _only_a_rotation(desk: Desk) -> Screen:
     )
     arrows = Arrows(["PC1", "PC2"], now.directions, np.ones(2), viewport).traces(("PC1", "PC2"))
     correlations = np.array([teaching.turned(plane, share / 100).correlation for share in shares])
+    traces = sketches.rows(now.points, titles, desk.marks(plane), viewport, faint=True) + arrows
+    cloud = sketches.frame(viewport, titles, traces, desk.main)
+    for name, sign in zip(("xaxis", "yaxis"), now.signs, strict=True):  # so that the last step mirrors nothing
+        cloud["layout"][name]["range"] = cloud["layout"][name]["range"][:: int(sign)]
     return Screen(
-        sketches.frame(
-            viewport,
-            titles,
-            sketches.rows(now.points, titles, desk.marks(plane), viewport, faint=True) + arrows,
-            desk.main,
-        ),
+        cloud,
         sketches.curve(
             shares,
             correlations,
@@ -155,10 +154,10 @@ def _only_a_rotation(desk: Desk) -> Screen:
         ],
         {
             "Correlation": f"{now.correlation:z.2f}",
-            "Variance across and up": " + ".join(f"{variance:.3f}" for variance in now.variances),
-            "Total": f"{now.variances.sum():.3f}",
-            "Eigenvalues": " and ".join(f"{value:.3f}" for value in plane.eigenvalues),
-            **{f"PC{c + 1} loadings": "({:.3f}, {:.3f})".format(*plane.loadings([c])[:, 0]) for c in range(2)},
+            "Variance across and up": " + ".join(map(figure, now.variances)),
+            "Total": figure(now.variances.sum()),
+            "Eigenvalues": " and ".join(map(figure, plane.eigenvalues)),
+            **{f"PC{c + 1} loadings": "({:z.3f}, {:z.3f})".format(*plane.loadings([c])[:, 0]) for c in range(2)},
         },
         picks=plane.variables if len(desk.model.variables) > 2 else (),
         dials=[turn],

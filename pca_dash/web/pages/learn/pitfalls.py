@@ -9,12 +9,13 @@ from pca_dash.core.model import Model
 from pca_dash.figures import planes, scatter, sketches, theme, variables, variance
 from pca_dash.figures.arrows import Arrows
 from pca_dash.figures.theme import Figure
+from pca_dash.tables.arrays import spread
 from pca_dash.web.pages.learn.lesson import Desk, Lesson, Screen, Unsuitable, dial, shipped
 from pca_dash.web.scene import Changes, Event
 from pca_dash.web.state import Study
-from pca_dash.wording import shorten
+from pca_dash.wording import percent, shorten
 
-MOST_ARROWS = 15
+MOST_ARROWS, MOST_PAIRS = 15, 600
 CASES = ["Flat", "Curved", "Wild row", "Transposed"]
 
 
@@ -23,24 +24,23 @@ def _units(desk: Desk) -> Screen:
     (name,) = desk.picks([model.variables[-1 if desk.is_example else 0]])
     power = dial("", desk.study.dial, 3 if desk.is_example else 0, 0, 3, 0.1)
     factor = round(10**power.value, 1 if power.value < 1 else 0)
-    start = model.prepared.matrix() if desk.is_example else teaching.scaled(model) / model.decomposition.deviation
-    fits = [teaching.stretched(model, start, name, factor, scaling) for scaling in (0, 1)]
+    fits = [teaching.stretched(model, name, factor, scaling) for scaling in (0, 1)]
     shown = fits[desk.study.switch]
-    part = variables.measured(shown, "contributions", [0])[shown.variables.index(name), 0]
-    bars = variables.one_component(shown, 0, "contributions", desk.main)
+    parts = shown.contributions([0])[:, 0]
+    bars = variables.bars(shown, parts, "Contribution (%) on PC1", desk.main)
     bars["layout"]["xaxis"]["range"] = [0, 100]
     return Screen(
         bars,
         variance.scree(shown, 1, desk.side, shuffled=False),
         [
-            "The variables start with about the same spread. Now change one's unit, say from metres to millimetres.",
-            "PCA chases variance, so that variable takes over PC1, though nothing real has changed.",
+            "The variables start in their own units. Now change one's unit, say from metres to millimetres.",
+            "PCA chases variance, so the one with the largest numbers takes over, though nothing real has changed.",
             "Standardising divides each variable by its standard deviation, and the unit drops out.",
             "Do not standardise when all share one unit and size matters, as in spectra or prices: "
             "it would blow up the quiet, noisy ones.",
         ],
         {
-            f"{shorten(name, 18)} in PC1": f"{part:.0f}%",
+            f"{shorten(name, 18)} in PC1": percent(parts[shown.variables.index(name)] / 100),
             **{
                 f"Shares, {how}": ", ".join(f"{share:.4f}" for share in fit.shares[:3])
                 for how, fit in zip(("centred", "standardised"), fits, strict=True)
@@ -110,7 +110,7 @@ def _scores(desk: Desk, model: Model, labelled: bool = False) -> Figure:
 def _flat(desk: Desk) -> Screen:
     desk.need(3)
     whole, flat = teaching.distances_in_plane(desk.model)
-    top = float(whole.max())
+    top, some = float(whole.max()), spread(len(whole), MOST_PAIRS)
     return Screen(
         _scores(desk, desk.model),
         sketches.curve(
@@ -118,11 +118,12 @@ def _flat(desk: Desk) -> Screen:
             np.array([0, top]),
             ["True distance between two rows", "In the plane"],
             desk.side,
-            [sketches.dots(whole, flat, theme.BRICK_LIGHT, 4, 0.6)],
+            [sketches.dots(whole[some], flat[some], theme.BRICK_LIGHT, 4, 0.6)],
         ),
         [
             "A plane is a shadow of the cloud, and it may hold little of the variance.",
-            "Below, each dot is a pair of rows. On the line, the plane shows their distance in full.",
+            f"Below, each dot is a pair of rows{f' ({len(some)} of all {len(whole):,})' * (len(some) < len(whole))}. "
+            "On the line, the plane shows their distance in full.",
             "Rows that look far apart are far apart, but rows that look close may not be. Check the axes' shares.",
         ],
         {
@@ -154,7 +155,7 @@ def _wild_row(desk: Desk) -> Screen:
     desk.need(2, rows=10)
     far = dial("Move one row, in standard deviations", desk.study.dial, 25, 0, 40)
     model = teaching.with_wild_row(desk.model, far.value)
-    part = (model.scores([0])[0, 0] / model.decomposition.singular_values[0]) ** 2
+    part = model.row_shares(model.scores([0]), [0])[0, 0]
     agreement = abs(float(model.loadings([0])[:, 0] @ desk.model.loadings([0])[:, 0]))
     return Screen(
         _scores(desk, model),
@@ -165,7 +166,7 @@ def _wild_row(desk: Desk) -> Screen:
             "A slipped decimal mark does this. Find such rows on the Outliers page, and refit without them.",
         ],
         {
-            "That row's part in PC1": f"{part:.0%}",
+            "That row's part in PC1": percent(part),
             "PC1 has turned by": f"{np.degrees(np.arccos(min(agreement, 1))):.0f}°",
         },
         dials=[far],

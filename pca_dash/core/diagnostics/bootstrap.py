@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from pca_dash.core.decompose import decompose, reduce_rows
+from pca_dash.core.decompose import refit
 from pca_dash.core.model import Model
-from pca_dash.tables.arrays import Array, constant_columns
+from pca_dash.tables.arrays import Array
 
 SEED = 0
 MOST_COMPONENTS = 10
@@ -60,7 +60,7 @@ def intervals(model: Model, kept: int, progress: Callable[[float], None] = lambd
             done.append(_instalment(model, kept, number))
         runs = INSTALMENTS * _runs_per_instalment(model)
         mean, square = np.sum(done, axis=0) / runs
-        error = np.sqrt(np.maximum(square - mean**2, 0) * runs / (runs - 1))
+        error = np.sqrt(np.maximum(square - mean**2, 0) * runs / (runs - 1)) / _observed_shares(model)[:, None]
         n = len(model.rows)
         reach = np.array([-1, 1])[:, None, None] * error * Z * (1 + 2.5 / n)
         # Resampling overstates the leading eigenvalues as much as sampling does, so that bias is taken off.
@@ -70,6 +70,16 @@ def intervals(model: Model, kept: int, progress: Callable[[float], None] = lambd
 
     found = model.remember(("intervals", kept), build)
     return Intervals(found.eigenvalues, np.sort(found.loadings * model.signs(range(kept)), axis=0), found.runs)
+
+
+def _observed_shares(model: Model) -> Array:
+    """Of all cells, and then of each variable's.
+
+    A resample takes filled cells for evidence, and for less noisy than real ones. Each costs the root of this share.
+    """
+    fill, picked = model.prepared.complete.fill, model.prepared.picked
+    shares = 1 - fill.cells.mean(0)[picked] if fill else np.ones(len(picked))
+    return np.append(shares.mean(), shares)
 
 
 def _instalment(model: Model, kept: int, number: int) -> Array:
@@ -82,9 +92,10 @@ def _instalment(model: Model, kept: int, number: int) -> Array:
         resample = partial(_resample_bundles, model.remember("bundles", lambda: _bundles(model)))
     else:
         resample = partial(_resample_rows, np.ascontiguousarray(model.prepared.matrix()))
+    widening = model.scaling.spread / model.prepared.complete.reduced.deviation[model.prepared.picked]
     moments = np.zeros((2, len(reference) + 1, kept))
     for _ in range(_runs_per_instalment(model)):
-        found, vectors = resample(model.key.power, rng, kept + 3)
+        found, vectors = resample(model.key.power, widening, rng, kept + 3)
         agreement = reference.T @ vectors
         ours, theirs = linear_sum_assignment(-np.abs(agreement))
         change = np.zeros(moments.shape[1:])
@@ -94,12 +105,12 @@ def _instalment(model: Model, kept: int, number: int) -> Array:
     return moments
 
 
-def _resample_rows(matrix: Array, power: float, rng: np.random.Generator, most: int) -> tuple[Array, Array]:
-    while True:
-        rows = matrix[rng.integers(0, len(matrix), len(matrix))]
-        if len(varying := np.flatnonzero(~constant_columns(rows))):
-            break
-    fit = decompose(reduce_rows(rows), varying, power)
+def _resample_rows(
+    matrix: Array, power: float, widening: Array, rng: np.random.Generator, most: int
+) -> tuple[Array, Array]:
+    while not (found := refit(matrix[rng.integers(0, len(matrix), len(matrix))], power, widening)):
+        pass
+    fit, varying = found
     most = min(most, len(fit.eigenvalues))
     vectors = np.zeros((matrix.shape[1], most))
     vectors[varying] = fit.loadings(np.arange(most))
@@ -110,16 +121,18 @@ def _bundles(model: Model) -> Array:
     """The cross-products of random bundles of rows. Resampling these does the same at a fraction of the cost."""
     products = []
     for rows in np.array_split(np.random.default_rng(SEED).permutation(len(model.rows)), BUNDLES):
-        centred = model.prepared.matrix(np.sort(rows)) - model.decomposition.mean
+        centred = model.prepared.matrix(np.sort(rows)) - model.scaling.mean
         with_ones = np.column_stack([np.ones(len(rows)), centred])
         products.append(with_ones.T @ with_ones)
     return np.array(products)
 
 
-def _resample_bundles(bundles: Array, power: float, rng: np.random.Generator, most: int) -> tuple[Array, Array]:
+def _resample_bundles(
+    bundles: Array, power: float, widening: Array, rng: np.random.Generator, most: int
+) -> tuple[Array, Array]:
     total = np.tensordot(np.bincount(rng.integers(0, BUNDLES, BUNDLES), minlength=BUNDLES), bundles, 1)
     n, sums = total[0, 0], total[0, 1:]
     covariance = (total[1:, 1:] - np.outer(sums, sums) / n) / (n - 1)
-    scale = np.where(covariance.diagonal() > 0, covariance.diagonal(), 1) ** (power / 2)
+    scale = (widening * np.sqrt(np.where(covariance.diagonal() > 0, covariance.diagonal(), 1))) ** power
     values, vectors = np.linalg.eigh(covariance / np.outer(scale, scale))
     return values[::-1][:most], vectors[:, ::-1][:, :most]

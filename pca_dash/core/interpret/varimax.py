@@ -27,4 +27,4 @@ def varimax(model: Model, kept: int) -> tuple[Array, Array]:
     order = np.argsort(-variances)
     rotated = rotated[:, order]
     rotated *= np.sign(rotated[np.abs(rotated).argmax(0), np.arange(kept)])
-    return rotated / model.decomposition.deviation[:, None], variances[order] / model.decomposition.total_variance
+    return rotated / model.scaling.deviation[:, None], variances[order] / model.scaling.total_variance

@@ -7,12 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_dash.core import gaps
-from pca_dash.core.complete import LEAST_ROWS, Complete, Recipe, complete
 from pca_dash.core.options import Missing, Options
+from pca_dash.core.preprocess.complete import LEAST_ROWS, Complete, Outline, complete, outline
+from pca_dash.core.preprocess.step import Step
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError, LayoutError
-from pca_dash.tables.arrays import Array, take_rows
+from pca_dash.memo import lazy
+from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Column, Reason, Role, by_reason, label_of, named
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.infer.names import is_made_up
@@ -31,16 +32,32 @@ class Prepared:
     excluded: Array  # mask of the rows that the user left out
     notes: tuple[Note, ...]
 
+    @lazy
+    def steps(self) -> list[Step]:
+        """Those before centring."""
+        return [step.of_columns(self.picked) for step in self.complete.steps]
+
     @property
-    def recipe(self) -> Recipe:
-        return self.complete.recipe.of_columns(self.picked)
+    def filled(self) -> Array | None:
+        """Which of the fitted rows had a gap."""
+        return self.complete.fill.rows if self.complete.fill else None
 
     def named(self, role: Role) -> list[str]:
         return [name for name, column in self.columns.items() if column.role is role]
 
     def matrix(self, rows: Array | slice = slice(None)) -> Array:
         """The variables before centring and scaling, at some of the fitted rows."""
-        values = self.complete.values[rows]
+        return self._of_variables(self.complete.values[rows])
+
+    def observed(self, rows: Array | slice = slice(None)) -> Array:
+        """The same, with NaN where a gap was filled."""
+        return self._of_variables(self.complete.observed(rows))
+
+    def observed_column(self, variable: int) -> Array:
+        values, fill = self.complete.values[:, self.picked[variable]], self.complete.fill
+        return np.where(fill.cells[:, self.picked[variable]], np.nan, values) if fill else values
+
+    def _of_variables(self, values: Array) -> Array:
         return values if np.array_equal(self.picked, np.arange(values.shape[1])) else values[:, self.picked]
 
 
@@ -97,15 +114,15 @@ def _prepare(dataset: Dataset, options: Options) -> Prepared:
     return Prepared(columns, names, matrix, np.array(picked), excluded, tuple(notes))
 
 
-def gap_plans(dataset: Dataset, options: Options) -> dict[str, gaps.Plan]:
+def gap_plans(dataset: Dataset, options: Options) -> dict[str, Outline]:
     """What each method would keep and fill. Empty if the variables have no gaps."""
     columns = columns_in_force(dataset, options)
     variables = [column for column in columns.values() if column.role is Role.VARIABLE]
     if not any(column.gaps for column in variables):
         return {}
-    missing = np.isnan(dataset.numbers)[:, [column.slot for column in variables]]
-    missing = take_rows(missing, ~_excluded(dataset, options, columns))
-    return {method: gaps.plan(missing, method) for method in get_args(Missing)}
+    variables.sort(key=lambda column: column.slot)
+    keep = ~_excluded(dataset, options, columns)
+    return {method: outline(dataset, variables, keep, replace(options, missing=method)) for method in get_args(Missing)}
 
 
 def _check_enough(dataset: Dataset, variables: list[str], rows: int) -> None:

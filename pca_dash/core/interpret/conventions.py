@@ -27,6 +27,10 @@ def conventions(model: Model, kept: int) -> list[Convention]:
     scaled_by_n = n / (n - 1) if standardised else 1
     facto = eigenvalues * scaled_by_n * (n - 1) / n
     weighted = "correlations" if standardised else "eigenvectors × √λ"
+    tool, sizes, scores = "SPSS, psych" if standardised else "SPSS", 1 / np.sqrt(eigenvalues), "scores have variance 1"
+    if standardised and (n <= len(loadings) or (model.rank < len(loadings) and not model.decomposition.truncated)):
+        tool, sizes, scores = "psych", 1 / sizes, "as it cannot invert these correlations, scores have variance λ²"
+    reason = f"Unrotated. Loadings are {weighted}, signed to add up above zero; {scores}."
     return [
         Convention("PCA Dash", eigenvalues, loadings, ones, "Divides by n − 1; loadings are unit eigenvectors."),
         Convention("R prcomp", eigenvalues, loadings, ones, "The same, but each sign is left to chance.", False),
@@ -44,11 +48,5 @@ def conventions(model: Model, kept: int) -> list[Convention]:
             by_sum * np.sqrt(scaled_by_n),
             f"Divides by n; its variable coordinates are {weighted}, signed to add up above zero.",
         ),
-        Convention(
-            "SPSS, psych",
-            eigenvalues,
-            loadings * by_sum * np.sqrt(eigenvalues),
-            by_sum / np.sqrt(eigenvalues),
-            f"Unrotated. Their loadings are {weighted}, signed to add up above zero; scores have variance 1.",
-        ),
+        Convention(tool, eigenvalues, loadings * by_sum * np.sqrt(eigenvalues), by_sum * sizes, reason),
     ]

@@ -5,20 +5,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_dash.core import shuffling
+from pca_dash.core.decompose import decompose
 from pca_dash.core.model import Model
 from pca_dash.tables.arrays import Array
 
 INSTANT_CELLS = 1e6
+ENOUGH_RUNS = 40  # to show a percentile; tables that allow fewer have nearly normal eigenvalues
 
 
 @dataclass(frozen=True, eq=False)
 class Shuffled:
-    """Parallel analysis: the 95th percentile of each eigenvalue when every column is shuffled."""
+    """Parallel analysis: how high each eigenvalue comes by chance, when every column is shuffled."""
 
     eigenvalues: Array
     runs: int
     rows: int  # shuffled in a run; fewer than were fitted if the table is very tall
     suggested: int
+
+    @property
+    def words(self) -> str:
+        """What the line is."""
+        measure = "95th percentile" if self.runs >= ENOUGH_RUNS else "mean plus two standard deviations"
+        return f"the {measure} of {self.runs} seeded shuffles"
 
 
 def is_instant(model: Model) -> bool:
@@ -30,18 +38,27 @@ def shuffled(model: Model) -> Shuffled:
 
 
 def _shuffle(model: Model) -> Shuffled:
-    complete, picked, deviation = model.prepared.complete, model.prepared.picked, model.decomposition.deviation
+    complete, picked = model.prepared.complete, model.prepared.picked
     n, p = complete.values.shape
+    observed, deviation = _without_fills(model) if complete.fill else (model.eigenvalues, model.scaling.deviation)
     if p > n:
-        found = shuffling.wide_eigenvalues(model.scaled(model.prepared.matrix()))
+        found = shuffling.wide_eigenvalues(model.scaling.apply(model.prepared.observed()))
     else:
         scales = np.outer(deviation, deviation)
         found = np.array([np.linalg.eigvalsh(run[np.ix_(picked, picked)] * scales) for run in complete.shuffled])
     found, runs, rows = found[:, ::-1][:, : model.rank], len(found), shuffling.effort(n, p).rows
-    # A few runs cannot show a 95th percentile directly; tables that allow so few have nearly normal eigenvalues.
-    line = np.quantile(found, 0.95, axis=0) if runs >= 40 else found.mean(0) + 2 * found.std(0, ddof=1)
+    line = np.quantile(found, 0.95, axis=0) if runs >= ENOUGH_RUNS else found.mean(0) + 2 * found.std(0, ddof=1)
+    # Filling raises an eigenvalue by no evidence, so its line rises with it.
+    line *= model.eigenvalues / observed
     above = model.eigenvalues > line * (1 + 1e-6)
     return Shuffled(line, runs, rows, model.rank if above.all() else int(above.argmin()))
+
+
+def _without_fills(model: Model) -> tuple[Array, Array]:
+    """The eigenvalues and the scaled columns' standard deviations, with each gap at its column's mean."""
+    reduced, picked = model.prepared.complete.reduced_without_fills, model.prepared.picked
+    found = decompose(reduced, picked, model.scaling).eigenvalues[: model.rank]
+    return np.append(found, model.eigenvalues[len(found) :]), reduced.deviation[picked] / model.scaling.scale
 
 
 def elbow(model: Model) -> int:
@@ -51,9 +68,13 @@ def elbow(model: Model) -> int:
 
 
 def for_threshold(model: Model, threshold: float) -> int | None:
-    """None if it takes more components than were computed."""
+    """None if it takes more components than were computed, or if what was lost with the gaps keeps it out of reach."""
     reached = np.cumsum(model.shares) >= threshold - 1e-12
-    return int(reached.argmax()) + 1 if reached.any() else None if model.decomposition.truncated else model.rank
+    return int(reached.argmax()) + 1 if reached.any() else model.rank if _is_whole(model) else None
+
+
+def _is_whole(model: Model) -> bool:
+    return not (model.decomposition.truncated or model.scaling.allows_for_gaps)
 
 
 def above_one(model: Model) -> int | None:

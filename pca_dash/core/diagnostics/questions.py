@@ -2,15 +2,14 @@
 
 import numpy as np
 
+from pca_dash.core.diagnostics import skew
 from pca_dash.core.model import Model
 from pca_dash.core.options import Options
-from pca_dash.tables.arrays import Array, spread
 from pca_dash.tables.columns import Column, Reason, named, role_questions
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.notes import Question, Topic
 from pca_dash.wording import count
 
-STRONG_SKEW = 2
 MANY_ROWS, ROWS_A_VARIABLE, LEAST_SHARE = 20, 3, 0.05  # complete rows that would make a fit of their own
 MOST_TRIED = 50  # variables
 
@@ -54,24 +53,5 @@ def _lost_to_gaps(model: Model) -> Question | None:
 
 
 def _skew(model: Model) -> Question | None:
-    if model.key.log:
-        return None
-    n, p = len(model.rows), len(model.variables)
-    sample = model.original(model.rows[spread(n, 1000)], spread(p, 200))
-    if n < 20:  # few samples of many counts are judged together
-        sample = sample.reshape(-1, 1) if p > 100 else sample[:, :0]
-    low, high = np.fmin.reduce(sample), np.fmax.reduce(sample)
-    values = sample[:, (low >= 0) & (high > low)]
-    if not values.size or not (skewed := (before := _skewness(values)) > STRONG_SKEW).any():
-        return None
-    after = _skewness(np.log(values + np.where(values > 0, values, np.inf).min(0) / 2))
-    if np.sum(skewed & (np.abs(after) < before / 2)) < sample.shape[1] / 3:
-        return None
     text = "Many variables are strongly skewed, so a few large values steer the picture. Take logarithms?"
-    return Question(Topic.SKEW, text, {"log": True})
-
-
-def _skewness(values: Array) -> Array:
-    with np.errstate(all="ignore"):
-        standard = (values - np.nanmean(values, 0)) / np.nanstd(values, 0)
-        return np.asarray(np.nanmean(standard * standard * standard, axis=0))
+    return Question(Topic.SKEW, text, {"log": True}) if skew.logs_would_help(model, skew.STRONG) else None

@@ -1,0 +1,123 @@
+"""Reasons to doubt a picture, each with the change that answers it."""
+
+import numpy as np
+
+from pca_dash.core.interpret.associations import correlation
+from pca_dash.core.model import Model
+from pca_dash.core.preprocess.complete import LEAST_ROWS
+from pca_dash.core.rows import Rows
+from pca_dash.tables.arrays import Array, spread
+from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS
+from pca_dash.tables.notes import Note, Rank
+from pca_dash.wording import percent, shorten
+
+OWNS_COMPONENT = 90  # a variable's contribution
+MOSTLY, CLOSELY = 0.5, 0.8  # shares of a component's variance
+BY_CHANCE = 0.05
+LEAST_PARTS, SAMPLE_CELLS = 5, 50_000  # of row totals
+LITTLE_VARIANCE = 0.3
+
+
+def cautions(model: Model, plotted: tuple[int, ...]) -> list[Note]:
+    found = (
+        _units(model, plotted),
+        _one_row(model, plotted),
+        _row_totals(model, plotted),
+        _gap_counts(model, plotted),
+        _little(model, plotted),
+        _tie(model, plotted),
+    )
+    return [note for note in found if note]
+
+
+def _units(model: Model, plotted: tuple[int, ...]) -> Note | None:
+    deviation = model.scaling.deviation
+    for component, parts in zip(plotted, model.contributions(plotted).T, strict=True):
+        top = int(parts.argmax())
+        times = deviation[top] / np.median(np.delete(deviation, top))
+        if parts[top] >= OWNS_COMPONENT and times >= 3:
+            text = (
+                f"PC{component + 1} is almost only {shorten(model.variables[top])}, because in its units "
+                f"it varies {times:,.0f} times as much as a typical variable."
+            )
+            return Note(text, Rank.WARNING, "Standardise", {"standardise": True, "pareto": False})
+    return None
+
+
+def _one_row(model: Model, plotted: tuple[int, ...]) -> Note | None:
+    for component, scores in zip(plotted, model.drawn_scores(plotted), strict=True):
+        top = int(np.abs(scores).argmax())
+        share = float(model.row_shares(scores[[top]], [component])[0])
+        if share > MOSTLY and _is_rare(share, len(scores)):
+            row = model.rows[[top]]
+            text = f"One row, {model.row_names(row, 30)[0]}, makes up {percent(share)} of PC{component + 1}."
+            excluded = model.key.exclude_rows.mask(model.dataset.rows)
+            excluded[row] = True
+            return Note(text, Rank.WARNING, "Exclude it", {"exclude_rows": Rows.of_mask(excluded)})
+    return None
+
+
+def _is_rare(share: float, n: int) -> bool:
+    """In a small table, some row often has a large share by chance. This bounds the tail of its Beta distribution."""
+    part, b = min(share * n / (n - 1), 1), n / 2 - 1
+    return n > LEAST_ROWS and bool(n * (1 - part) ** b / np.sqrt(np.pi * (b + 0.25) * part) < BY_CHANCE)
+
+
+def _followed(model: Model, plotted: tuple[int, ...], rows: Array, values: Array, least: float) -> str:
+    """The start of a sentence about the component that follows the values, if one does. It has a place for what."""
+    found = correlation(values, np.stack([scores[rows] for scores in model.drawn_scores(plotted)]).T)
+    for component, r in zip(plotted, found.tolist(), strict=True):
+        if r**2 > max(least, 1 - 0.001 ** (2 / max(len(rows) - 2, 1))):  # the latter is more than chance gives
+            return f"PC{component + 1} mostly follows {{}} (r = {r:.2f})"
+    return ""
+
+
+def _row_totals(model: Model, plotted: tuple[int, ...]) -> Note | None:
+    if model.key.shares or len(model.variables) < LEAST_PARTS:
+        return None
+    rows, totals = model.remember("totals", lambda: _totals(model))
+    if not len(totals) or not (said := _followed(model, plotted, rows, totals, CLOSELY)):
+        return None
+    text = f"{said.format('the total of each row')}. Divide by it, if it only shows how much was measured."
+    return Note(text, Rank.WARNING, "Use shares", {"shares": True})
+
+
+def _totals(model: Model) -> list[Array]:
+    """Some rows and their totals; none unless the variables could be amounts, and no few of them make the total."""
+    n, p = len(model.rows), len(model.variables)
+    rows = spread(n, int(np.clip(SAMPLE_CELLS // p, 20, 1000)))
+    values = np.nan_to_num(model.original(model.rows[rows]), copy=False)
+    totals = values.sum(1)
+    if values.min() < 0 or values.max() <= ITEM_LEVELS or values.sum(0).max() > totals.sum() / 2:
+        return [rows[:0], totals[:0]]
+    return [rows, np.log(totals) if model.key.log and totals.min() > 0 else totals]
+
+
+def _gap_counts(model: Model, plotted: tuple[int, ...]) -> Note | None:
+    fill, rows = model.prepared.complete.fill, spread(len(model.rows), 5000)
+    if not fill or not (said := _followed(model, plotted, rows, fill.per_row[rows].astype(float), MOSTLY)):
+        return None
+    text = f"{said.format('the number of gaps in each row')}, so it may show what was measured, not what was found."
+    return Note(text, Rank.WARNING, "See the gaps", {"page": "data"})
+
+
+def _little(model: Model, plotted: tuple[int, ...]) -> Note | None:
+    share = model.shares[list(plotted)].sum()
+    if len(plotted) < 2 or share >= LITTLE_VARIANCE:
+        return None
+    text = f"This plane shows only {percent(share)} of the variance, so rows that look close may be far apart."
+    if set(plotted) != {0, 1}:
+        return Note(text, Rank.WARNING, "Show PC1 and PC2", {"x": 1, "y": 2})
+    return Note(text, Rank.WARNING, "Show more planes", {"layout": "pairs"})
+
+
+def _tie(model: Model, plotted: tuple[int, ...]) -> Note | None:
+    if len(plotted) < 2:
+        return None
+    first, second = sorted(plotted)
+    larger, smaller = model.eigenvalues[[first, second]]
+    # An eigenvalue's relative standard error is about the root of 2 / n (North and others, 1982).
+    if 1 - smaller / larger > np.clip(1.5 * np.sqrt(2 / len(model.rows)), 0.02, 0.2):
+        return None
+    text = f"PC{first + 1} and PC{second + 1} are nearly tied, so their directions within the plane are arbitrary."
+    return Note(text, Rank.WARNING, "See them rotated", {"page": "components", "varimax": True})

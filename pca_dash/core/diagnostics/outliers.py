@@ -1,0 +1,112 @@
+"""How far each row lies within the kept components (T²) and away from them (Q), and the limits for both."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_dash.core.diagnostics import left_out, residuals
+from pca_dash.core.diagnostics.residuals import Moments
+from pca_dash.core.model import Model
+from pca_dash.memo import lazy
+from pca_dash.tables.arrays import Array
+
+LEVELS = ("usual", "unusual", "extreme")
+ALPHA = 0.05
+ASSUMPTION = "The limits assume one bell-shaped cloud. Skew, or groups far apart, also put rows past them."
+
+
+class Limits(NamedTuple):
+    """Infinite where the statistic cannot tell rows apart."""
+
+    unusual: float
+    extreme: float
+
+
+@dataclass(frozen=True, eq=False)
+class Distances:
+    t2: Array
+    q: Array
+    t2_limits: Limits
+    q_limits: Limits  # for a row at the centre
+    t2_ceiling: float = np.inf  # a row so far out would pull the components onto itself, and have no Q
+
+    @lazy
+    def _q_at_centre(self) -> Array:
+        return np.asarray(self.q / residuals.room(self.t2, self.t2_ceiling))
+
+    @lazy
+    def level(self) -> Array:
+        unusual = (self.t2 > self.t2_limits.unusual) | (self._q_at_centre > self.q_limits.unusual)
+        extreme = (self.t2 > self.t2_limits.extreme) | (self._q_at_centre > self.q_limits.extreme)
+        return np.asarray(unusual.astype(np.int8) + extreme)
+
+    @lazy
+    def oddness(self) -> Array:
+        """How near a row comes to its nearer extreme limit; above 1 it is past it."""
+        if np.isinf([self.t2_limits.extreme, self.q_limits.extreme]).all():
+            return self.t2
+        return np.asarray(np.maximum(self.t2 / self.t2_limits.extreme, self._q_at_centre / self.q_limits.extreme))
+
+    def ranked(self, most: int, among: Array | None = None) -> Array:
+        rows = np.arange(len(self.t2)) if among is None else among
+        priority = -(self.level + np.tanh(self.oddness / 100))[rows]
+        top = np.argpartition(priority, most)[:most] if len(rows) > most else np.arange(len(rows))
+        return np.asarray(rows[top[np.argsort(priority[top], kind="stable")]])
+
+
+def of_fitted_rows(model: Model, kept: int) -> Distances:
+    return model.remember(("distances", kept), lambda: _of_fitted_rows(model, kept))
+
+
+def _of_fitted_rows(model: Model, kept: int) -> Distances:
+    from scipy.special import betainccinv
+
+    n, found = len(model.rows), residuals.of(model, kept)
+    tails, ceiling = _tails(n, found.moments), (n - 1) ** 2 / n
+    t2_limits = ceiling * betainccinv(kept / 2, (n - kept - 1) / 2, tails) if kept < n - 1 else tails * np.inf
+    return Distances(found.t2, found.q, Limits(*t2_limits.tolist()), _q_limits(found.moments, tails), ceiling)
+
+
+def of_new_rows(model: Model, kept: int, scaled: Array) -> Distances:
+    from scipy.special import fdtri, ndtr, stdtrit
+
+    n, moments = len(model.rows), left_out.moments(model, kept)
+    t2, misfit = residuals.t2_and_misfit(model, scaled, model.loadings(range(kept)))
+    q = np.einsum("ij,ij->j", misfit, misfit) * (kept < len(model.variables))
+    tails = _tails(len(scaled), moments)
+    t2_limits = kept * (n * n - 1) / (n * (n - kept)) * fdtri(kept, n - kept, 1 - tails)
+    # The spread of Q is itself an estimate, as in Student's t.
+    cautious = ndtr(stdtrit(max(n - 1 - kept, 3), tails))
+    return Distances(t2, q, Limits(*t2_limits.tolist()), _q_limits(moments, cautious))
+
+
+def _tails(rows: int, moments: Moments | None) -> Array:
+    """The chance of passing each limit. The extreme one is shared among all rows and both statistics."""
+    tests = max(rows, 1) * (1 if moments is None else 2)
+    return np.array([ALPHA, -np.expm1(np.log1p(-ALPHA) / tests)])
+
+
+def _q_limits(moments: Moments | None, tails: Array) -> Limits:
+    from scipy.special import chdtri
+
+    if moments is None:
+        return Limits(np.inf, np.inf)
+    first, second, third = moments
+    h = second**3 / third**2
+    return Limits(*(first * (1 + (chdtri(h, tails) - h) * np.sqrt(second / h))).tolist())
+
+
+def variable_shares(model: Model, kept: int, scaled_row: Array, known: Array, limits: Distances) -> Array:
+    """Each `known` variable's share in a row's oddness: its parts in T² and in Q, each measured against its limit."""
+    in_t2, in_q = variable_parts(model, kept, scaled_row)
+    t2_limit = limits.t2_limits.unusual
+    parts = np.maximum(in_t2 / (t2_limit if np.isfinite(t2_limit) else 1) + in_q / limits.q_limits.unusual, 0) * known
+    return np.asarray(parts / (parts.sum() or 1))
+
+
+def variable_parts(model: Model, kept: int, scaled_row: Array) -> tuple[Array, Array]:
+    """Each variable's part in a row's T² and in its Q. Both add up to the whole."""
+    loadings = model.loadings(range(kept))
+    scores = scaled_row @ loadings
+    return scaled_row * (loadings @ (scores / model.eigenvalues[:kept])), (scaled_row - loadings @ scores) ** 2

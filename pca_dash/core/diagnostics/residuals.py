@@ -1,0 +1,143 @@
+"""What the kept components leave of each fitted row, and how much of that to expect."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_dash.core.decompose import blocks
+from pca_dash.core.model import Model
+from pca_dash.tables.arrays import Array, spread
+
+GROSS = 7  # robust standard deviations of Q's cube root
+LEAST_ROWS = 12  # to call any of them gross
+SAMPLE_CELLS, LEAST_SAMPLE = 1_000_000, 600  # of the residuals, where the eigenvalues do not tell their shape
+
+
+class Moments(NamedTuple):
+    """θ1, θ2 / θ1² and θ3 / θ1³, which cannot overflow. Q has mean θ1 and variance 2 θ2."""
+
+    first: float
+    second: float
+    third: float
+
+    def with_second(self, second: float) -> "Moments":
+        """Of the same skewness, if a sum of squares can have it."""
+        return possible(self.first, second, self.third * (second / self.second) ** 1.5)
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    t2: Array
+    q: Array
+    moments: Moments | None  # for a complete row at the centre; None if nothing was discarded
+    ordinary: Array  # the rows that are not gross outliers
+
+
+def of(model: Model, kept: int) -> Residuals:
+    return model.remember(("residuals", kept), lambda: _of(model, kept))
+
+
+def t2_and_misfit(model: Model, scaled: Array, loadings: Array) -> tuple[Array, Array]:
+    """The misfit has a row for each variable."""
+    scores = loadings.T @ scaled.T
+    return 1 / model.eigenvalues[: len(scores)] @ scores**2, scaled.T - loadings @ scores
+
+
+def room(t2: Array, ceiling: float) -> Array:
+    """The share of its Q that a row keeps, since the components lean towards rows that are far out."""
+    return np.asarray(np.maximum(1 - t2 / ceiling, 1e-9))
+
+
+def _observed_misfit(model: Model, loadings: Array, rows: Array | slice) -> tuple[Array, Array]:
+    t2, misfit = t2_and_misfit(model, model.scaled(rows), loadings)
+    if fill := model.prepared.complete.fill:
+        misfit *= ~fill.cells[rows][:, model.prepared.picked].T
+    return t2, misfit
+
+
+def _of(model: Model, kept: int) -> Residuals:
+    n, p, loadings = len(model.rows), len(model.variables), model.loadings(range(kept))
+    t2, q = np.empty(n), np.empty(n)
+    for block in blocks(n, p, least=64):
+        t2[block], misfit = _observed_misfit(model, loadings, block)
+        q[block] = np.einsum("ij,ij->j", misfit, misfit)
+    if kept == model.rank and not model.decomposition.truncated:
+        return Residuals(t2, np.zeros(n), None, np.ones(n, bool))
+    fill, expected = model.prepared.complete.fill, room(t2, (n - 1) ** 2 / n)
+    seen = _seen_shares(model, loadings) if fill else 1.0
+    ordinary = ~_are_gross(q / (expected * seen))
+    first = float(q @ ordinary / ((expected * seen) @ ordinary))
+    if ordinary.all() and not (fill or model.decomposition.truncated):
+        shares = model.eigenvalues[kept:] / model.eigenvalues[kept:].sum()
+        return Residuals(t2, q, _unbiased(first, np.sum(shares**2), np.sum(shares**3), n - 1 - kept), ordinary)
+    rows = np.flatnonzero(ordinary)
+    rows = rows[spread(len(rows), max(LEAST_SAMPLE, SAMPLE_CELLS // p))]
+    misfit = _observed_misfit(model, loadings, rows)[1]
+    misfit /= np.linalg.norm(misfit) or 1
+    moments = _of_sample(first, misfit, n, kept)
+    if not isinstance(seen, np.ndarray):
+        return Residuals(t2, q, moments, ordinary)
+    # Gaps hide the covariances among residuals more than their variances.
+    alone = min(float(np.sum(np.einsum("ij,ij->i", misfit, misfit) ** 2)), moments.second)
+    together = (moments.second - alone) / seen[rows].mean() ** 2
+    moments = moments.with_second(min(alone + together, 1))
+    partial = np.flatnonzero(seen < 1)
+    typical = first * expected[partial]
+    q[partial] = typical * _as_if_complete(
+        q[partial] / (typical * seen[partial]), np.minimum(alone / seen[partial] + together, 1), moments.second
+    )
+    return Residuals(t2, q, moments, ordinary)
+
+
+def _seen_shares(model: Model, loadings: Array) -> Array:
+    """How much of a complete row's Q each row can show in the cells that it has."""
+    fill, picked = model.prepared.complete.fill, model.prepared.picked
+    assert fill is not None
+    p, kept = loadings.shape
+    rows = spread(len(model.rows), max(LEAST_SAMPLE, SAMPLE_CELLS // p))
+    misfit = _observed_misfit(model, loadings, rows)[1]
+    variances = np.zeros(fill.cells.shape[1])
+    variances[picked] = np.einsum("ij,ij->i", misfit, misfit) / np.maximum(np.sum(misfit != 0, axis=1), 1)
+    weights = variances / (variances.sum() or 1)
+    lost = np.concatenate([fill.cells[block] @ weights for block in blocks(*fill.cells.shape)])
+    # The scores are fitted to fewer cells, and so take up more of them.
+    return np.asarray(np.maximum((1 - lost) * (1 - kept / p * fill.per_row / (p - 1)), 1e-6))
+
+
+def _as_if_complete(ratios: Array, seconds: Array, second: float) -> Array:
+    """Each Q over its mean, turned into one that is as rare in a complete row (by Wilson and Hilferty's cube root)."""
+    normal = (np.cbrt(ratios) - 1 + 2 * seconds / 9) / np.sqrt(2 * seconds / 9)
+    return np.asarray(np.maximum(1 - 2 * second / 9 + normal * np.sqrt(2 * second / 9), 0) ** 3)
+
+
+def _of_sample(first: float, misfit: Array, n: int, kept: int) -> Moments:
+    """From the residuals of some of n rows, scaled to a sum of squares of 1."""
+    p, rows = misfit.shape
+    product = misfit @ misfit.T if p < rows else misfit.T @ misfit
+    fitted = (kept + 1) / n  # the share of the degrees of freedom
+    freedom = rows * (1 - fitted) / (1 - fitted + fitted * (rows - 1) / (n - 1))
+    return _unbiased(first, np.sum(product**2), np.sum(product @ product * product), freedom)
+
+
+def _unbiased(first: float, squares: float, cubes: float, m: float) -> Moments:
+    """Sample eigenvalues on m degrees of freedom lie further apart than the true ones. They add up to 1 here."""
+    if m < 2.5:
+        return possible(first, squares, cubes)
+    second = m**2 / ((m - 1) * (m + 2)) * (squares - 1 / m)
+    third = m**4 / ((m - 1) * (m - 2) * (m + 2) * (m + 4)) * (cubes - 3 * squares / m + 2 / m**2)
+    return possible(first, second, third)
+
+
+def possible(first: float, second: float, third: float) -> Moments:
+    second = float(np.clip(second, 1e-6, 1))
+    return Moments(first, second, float(np.clip(third, second**2, second**1.5)))
+
+
+def _are_gross(q: Array) -> Array:
+    """Such rows would widen the limit until it hid them."""
+    roots = np.cbrt(q[spread(len(q), 20_000)])
+    middle = np.median(roots)
+    width = 1.4826 * np.median(np.abs(roots - middle))
+    gross = q > (middle + GROSS * max(width, 0.05 * middle)) ** 3
+    return np.asarray(gross & bool(len(q) >= LEAST_ROWS and width and gross.sum() <= len(q) / 4))

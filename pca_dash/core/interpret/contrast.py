@@ -1,0 +1,62 @@
+"""What sets some rows apart from the rest."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_dash.core.decompose import blocks
+from pca_dash.core.interpret.sentences import MOST_GROUPS
+from pca_dash.core.levels import levels
+from pca_dash.core.model import Model
+from pca_dash.tables.arrays import Array, spread
+
+
+class Difference(NamedTuple):
+    variable: str
+    standardised: float  # the difference of the means, in standard deviations of all fitted rows
+    selected: float  # the means of the observed values, as shares or logarithms if the fit took those
+    rest: float
+
+
+class Excess(NamedTuple):
+    column: str
+    category: str
+    selected: float  # the category's share of the selected rows, and of the rest
+    rest: float
+
+
+def differences(model: Model, selected: Array, most: int) -> list[Difference]:
+    """`selected` masks the fitted rows, and must leave some on each side."""
+    complete, picked = model.prepared.complete, model.prepared.picked
+    sides = np.stack([selected, ~selected]).astype(float)
+    if complete.fill:
+        sums, sizes = np.zeros((2, 2, complete.values.shape[1]))
+        for block in blocks(*complete.values.shape):
+            known = ~complete.fill.cells[block]
+            sums += sides[:, block] @ (complete.values[block] * known)
+            sizes += sides[:, block] @ known
+    else:
+        sums, sizes = sides @ complete.values, sides.sum(1, keepdims=True)
+    with np.errstate(invalid="ignore"):
+        these, rest = (sums / sizes)[:, picked]
+    gaps = (these - rest) / model.scaling.spread
+    top = np.argsort(-np.abs(gaps), kind="stable")[: min(most, np.isfinite(gaps).sum())].tolist()
+    return [Difference(model.variables[at], float(gaps[at]), float(these[at]), float(rest[at])) for at in top]
+
+
+def excesses(model: Model, selected: Array, most: int) -> list[Excess]:
+    """The categories that are much commoner among the selected rows."""
+    found = []
+    for name in model.groups[:MOST_GROUPS]:
+        column = levels(model.dataset, name)
+        counts = np.bincount(2 * model.of_fitted(column.codes) + selected, minlength=2 * len(column.names))
+        rest, chosen = (side / side.sum() for side in counts.reshape(-1, 2).T)
+        for level in np.flatnonzero((chosen >= 1.5 * rest) & (chosen >= rest + 0.1)):
+            found.append(Excess(name, column.names[level], float(chosen[level]), float(rest[level])))
+    return sorted(found, key=lambda excess: excess.rest - excess.selected)[:most]
+
+
+def typical_values(model: Model, variables: list[str]) -> Array:
+    """The 5th, 50th and 95th percentile of each variable in original units; from a sample if rows are many."""
+    rows = model.rows[spread(len(model.rows), 20_000)]
+    return np.array([np.nanquantile(model.dataset.values(name)[rows], [0.05, 0.5, 0.95]) for name in variables])

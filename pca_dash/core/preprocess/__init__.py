@@ -1,0 +1,1 @@
+"""From the table as read to the matrix that is decomposed."""

@@ -1,0 +1,63 @@
+"""Natural logarithms."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pca_dash.core.preprocess.step import Code, Step, literal
+from pca_dash.errors import InputError
+from pca_dash.tables.arrays import Array
+from pca_dash.tables.notes import Note, Rank
+
+
+@dataclass(frozen=True, eq=False)
+class Logs(Step):
+    name = "log"
+    offsets: Array  # added first
+    logged: Array  # masks the columns; the others stay as they are
+    negative: Array
+
+    @classmethod
+    def fit(cls, rows: Array) -> "Logs":
+        low = np.fmin.reduce(rows)
+        least_positive = np.fmin.reduce(rows, where=rows > 0, initial=np.inf)
+        logged = (low >= 0) & np.isfinite(least_positive)
+        return cls(np.where(logged & (low == 0), least_positive / 2, 0), logged, low < 0)
+
+    def apply(self, rows: Array) -> Array:
+        return np.where(self.logged, np.log(rows + self.offsets), rows)
+
+    def undo(self, rows: Array, original: Array) -> Array:
+        return np.where(self.logged, np.exp(rows) - self.offsets, rows)
+
+    def of_columns(self, picked: Array) -> "Logs":
+        return Logs(self.offsets[picked], self.logged[picked], self.negative[picked])
+
+    def notes(self, names: Callable[[Array], str]) -> list[Note]:
+        """`names` lists the columns of a mask."""
+        zeros = f" Half the least positive value was first added to {names(self.offsets > 0)}, for their zeros."
+        taken = Note(f"Took natural logarithms.{zeros if self.offsets.any() else ''}", Rank.GUESS)
+        refused = Note(f"No log was taken of {names(self.negative)}, for their negative values.", Rank.WARNING)
+        return [taken] * bool(self.logged.any()) + [refused] * bool(self.negative.any())
+
+    @property
+    def code(self) -> Code:
+        python, r = [], []
+        if self.offsets.any():
+            python.append(f"rows = rows + [{literal(self.offsets)}]")
+            r.append(f'rows <- sweep(rows, 2, c({literal(self.offsets)}), "+")')
+        if self.logged.all():
+            return Code([*python, "rows = np.log(rows)"], [*r, "rows <- log(rows)"])
+        places = np.flatnonzero(self.logged)
+        python += [f"logged = rows.columns[[{literal(places, 16)}]]", "rows[logged] = np.log(rows[logged])"]
+        r += [f"logged <- c({literal(places + 1, 16)})", "rows[, logged] <- log(rows[, logged])"]
+        return Code(python, r)
+
+    def to_sklearn(self) -> Any:
+        from sklearn.preprocessing import FunctionTransformer
+
+        if self.offsets.any() or not self.logged.all():
+            raise InputError("scikit-learn cannot express the option log for variables with zeros or negatives.")
+        return FunctionTransformer(np.log)
