@@ -11,6 +11,8 @@ SEED = 0
 MOST_RUNS, LEAST_RUNS = 100, 3
 MOST_CELLS = 1.2e7  # shuffled in all runs together; a run's eigenvalues count as cells too
 LEAST_SAMPLE = 1000
+ROWS_A_ROTATION = 20  # so that two runs seldom pair two columns in the same way
+STACK_CELLS = 200_000
 
 
 class Effort(NamedTuple):
@@ -39,22 +41,32 @@ def centred(rows: Array) -> Array:
     return values
 
 
-def _shuffles(columns: Array, gaps: Array, runs: int) -> Iterator[Array]:
-    """Stacks of shuffled copies. Each overwrites the last.
+def _mixes(columns: Array, runs: int) -> Iterator[Array]:
+    """Stacks of copies with each column in a random order.
 
-    Gaps are zero and stay where they are, since rows that share gaps look alike even in pure noise.
+    Shuffled columns that are each rotated by a random amount are as unrelated as before, at a tenth of the cost.
     """
-    rng = np.random.default_rng(SEED)
-    tables = np.repeat(columns[None], max(1, min(runs, 200_000 // columns.size)), axis=0)
+    rng, (p, n) = np.random.default_rng(SEED), columns.shape
+    rotations = int(np.clip(n // ROWS_A_ROTATION, 1, runs))
+    twice = np.tile(columns, (max(1, min(-(-runs // rotations), STACK_CELLS // columns.size)), 1, 2))
+    windows = np.lib.stride_tricks.sliding_window_view(twice, n, axis=2)
+    for turn, done in enumerate(range(0, runs, len(twice))):
+        if turn % rotations == 0:
+            twice[..., n:] = rng.permuted(twice[..., :n], axis=2, out=twice[..., :n])
+        yield windows[np.arange(len(twice))[:, None], np.arange(p), rng.integers(0, n, (len(twice), p))][: runs - done]
+
+
+def _shuffles(columns: Array, gaps: Array, runs: int) -> Iterator[Array]:
+    """Gaps are zero and stay where they are, since rows that share gaps look alike even in pure noise."""
     if not gaps.any():
-        for done in range(0, runs, len(tables)):
-            yield rng.permuted(tables, axis=2, out=tables)[: runs - done]
+        yield from _mixes(columns, runs)
         return
-    marked, places = np.where(gaps, np.nan, tables), np.flatnonzero(np.broadcast_to(~gaps, tables.shape))
-    for done in range(0, runs, len(tables)):
-        mixed = rng.permuted(marked, axis=2, out=marked).ravel()
-        tables.reshape(-1)[places] = mixed.compress(mixed == mixed)
-        yield tables[: runs - done]
+    places = np.flatnonzero(~gaps)
+    for mixed in _mixes(np.where(gaps, np.nan, columns), runs):
+        tables = np.zeros_like(mixed)
+        for table, values in zip(tables.reshape(len(mixed), -1), mixed.reshape(len(mixed), -1), strict=True):
+            table[places] = values.compress(values == values)
+        yield tables
 
 
 def correlations(sample: Array, n: int) -> Array:
@@ -74,7 +86,7 @@ def correlations(sample: Array, n: int) -> Array:
 
 
 def wide_eigenvalues(scaled: Array) -> Array:
-    """For each run, in rising order, of a table with more columns than rows. Its gaps are NaN."""
-    n, p = scaled.shape
-    shuffles = _shuffles(centred(scaled).T, np.isnan(scaled).T, effort(n, p).runs)
+    """For each run, in rising order, of a centred table with more columns than rows. Its gaps are NaN."""
+    (n, p), gaps = scaled.shape, np.isnan(scaled)
+    shuffles = _shuffles((centred(scaled) if gaps.any() else scaled).T, gaps.T, effort(n, p).runs)
     return np.concatenate([np.linalg.eigvalsh(tables.transpose(0, 2, 1) @ tables) / (n - 1) for tables in shuffles])

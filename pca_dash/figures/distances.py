@@ -65,6 +65,6 @@ def _limit_lines(found: Distances, whose: str, colour: str, viewport: Viewport) 
     traces = []
     for level, dash, t2, q in zip(outliers.LEVELS[1:], ("dot", "dash"), found.t2_limits, found.q_limits, strict=True):
         x, y = min(t2, 2 * viewport.right - viewport.left), min(q, 2 * viewport.top - viewport.bottom)
-        corner = [0, x, x], [y, y * float(room(np.array(x), found.t2_ceiling)), min(viewport.bottom, 0)]
+        corner = [0, x, x], [y, y * room(np.array([x]), found.t2_ceiling).item(), min(viewport.bottom, 0)]
         traces.append(theme.line(*corner, colour, dash, 1.2, name=f"{level}{whose}", showlegend=True))
     return traces

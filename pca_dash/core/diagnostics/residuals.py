@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_dash.core.decompose import blocks
 from pca_dash.core.model import Model
+from pca_dash.core.preprocess.fill import Fill
 from pca_dash.tables.arrays import Array, spread
 
 GROSS = 7  # robust standard deviations of Q's cube root
@@ -46,7 +47,9 @@ def t2_and_misfit(model: Model, scaled: Array, loadings: Array) -> tuple[Array, 
 
 def room(t2: Array, ceiling: float) -> Array:
     """The share of its Q that a row keeps, since the components lean towards rows that are far out."""
-    return np.asarray(np.maximum(1 - t2 / ceiling, 1e-9))
+    shares = t2 / -ceiling
+    shares += 1
+    return np.asarray(np.maximum(shares, 1e-9, out=shares))
 
 
 def _observed_misfit(model: Model, loadings: Array, rows: Array | slice) -> tuple[Array, Array]:
@@ -65,38 +68,36 @@ def _of(model: Model, kept: int) -> Residuals:
     if kept == model.rank and not model.decomposition.truncated:
         return Residuals(t2, np.zeros(n), None, np.ones(n, bool))
     fill, expected = model.prepared.complete.fill, room(t2, (n - 1) ** 2 / n)
-    seen = _seen_shares(model, loadings) if fill else 1.0
-    ordinary = ~_are_gross(q / (expected * seen))
-    first = float(q @ ordinary / ((expected * seen) @ ordinary))
+    if fill:
+        expected *= (seen := _seen_shares(model, fill, loadings))
+    ordinary = ~_are_gross(q, expected)
+    first = float(q.sum(where=ordinary) / expected.sum(where=ordinary))
     if ordinary.all() and not (fill or model.decomposition.truncated):
         shares = model.eigenvalues[kept:] / model.eigenvalues[kept:].sum()
         return Residuals(t2, q, _unbiased(first, np.sum(shares**2), np.sum(shares**3), n - 1 - kept), ordinary)
     rows = np.flatnonzero(ordinary)
-    rows = rows[spread(len(rows), max(LEAST_SAMPLE, SAMPLE_CELLS // p))]
+    rows = rows[_sample(len(rows), p)]
     misfit = _observed_misfit(model, loadings, rows)[1]
     misfit /= np.linalg.norm(misfit) or 1
     moments = _of_sample(first, misfit, n, kept)
-    if not isinstance(seen, np.ndarray):
-        return Residuals(t2, q, moments, ordinary)
-    # Gaps hide the covariances among residuals more than their variances.
-    alone = min(float(np.sum(np.einsum("ij,ij->i", misfit, misfit) ** 2)), moments.second)
-    together = (moments.second - alone) / seen[rows].mean() ** 2
-    moments = moments.with_second(min(alone + together, 1))
-    partial = np.flatnonzero(seen < 1)
-    typical = first * expected[partial]
-    q[partial] = typical * _as_if_complete(
-        q[partial] / (typical * seen[partial]), np.minimum(alone / seen[partial] + together, 1), moments.second
-    )
+    if fill:
+        # θ2 has a part from each residual's variance, and one from their covariances, which gaps hide more of.
+        alone = min(float(np.sum(np.einsum("ij,ij->i", misfit, misfit) ** 2)), moments.second)
+        together = (moments.second - alone) / seen[rows].mean() ** 2
+        moments, partial = moments.with_second(min(alone + together, 1)), fill.rows
+        mean, seconds = first * expected[partial], np.minimum(alone / seen[partial] + together, 1)
+        q[partial] = mean / seen[partial] * _as_if_complete(q[partial] / (mean + 1e-300), seconds, moments.second)
     return Residuals(t2, q, moments, ordinary)
 
 
-def _seen_shares(model: Model, loadings: Array) -> Array:
+def _sample(rows: int, variables: int) -> Array:
+    return spread(rows, max(LEAST_SAMPLE, SAMPLE_CELLS // variables))
+
+
+def _seen_shares(model: Model, fill: Fill, loadings: Array) -> Array:
     """How much of a complete row's Q each row can show in the cells that it has."""
-    fill, picked = model.prepared.complete.fill, model.prepared.picked
-    assert fill is not None
-    p, kept = loadings.shape
-    rows = spread(len(model.rows), max(LEAST_SAMPLE, SAMPLE_CELLS // p))
-    misfit = _observed_misfit(model, loadings, rows)[1]
+    picked, (p, kept) = model.prepared.picked, loadings.shape
+    misfit = _observed_misfit(model, loadings, _sample(len(model.rows), p))[1]
     variances = np.zeros(fill.cells.shape[1])
     variances[picked] = np.einsum("ij,ij->i", misfit, misfit) / np.maximum(np.sum(misfit != 0, axis=1), 1)
     weights = variances / (variances.sum() or 1)
@@ -134,10 +135,11 @@ def possible(first: float, second: float, third: float) -> Moments:
     return Moments(first, second, float(np.clip(third, second**2, second**1.5)))
 
 
-def _are_gross(q: Array) -> Array:
+def _are_gross(q: Array, expected: Array) -> Array:
     """Such rows would widen the limit until it hid them."""
-    roots = np.cbrt(q[spread(len(q), 20_000)])
+    some = spread(len(q), 20_000)
+    roots = np.cbrt(q[some] / expected[some])
     middle = np.median(roots)
     width = 1.4826 * np.median(np.abs(roots - middle))
-    gross = q > (middle + GROSS * max(width, 0.05 * middle)) ** 3
+    gross = q > expected * (middle + GROSS * max(width, 0.05 * middle)) ** 3
     return np.asarray(gross & bool(len(q) >= LEAST_ROWS and width and gross.sum() <= len(q) / 4))

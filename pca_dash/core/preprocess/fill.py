@@ -87,15 +87,16 @@ def _fill_by_pca(matrix: Array, rows: Array, columns: Array) -> tuple[int, Array
     gaps = np.bincount(columns, minlength=len(unit))
     observed_variance = (n - 1) / (n - 1 - gaps)
     cells, places = work.T.reshape(-1), columns * n + rows
-    fit, rank, before, pace = _LowRank(work, rows, columns), 1, 0.0, 0.5
+    fit, rank, before, pace = _LowRank(work, rows, gaps), 1, 0.0, 0.5
     if not fit.has_more_than(0):
         return 0, unit * np.sqrt(observed_variance)
     rounds = int(np.clip(WORK / work.size, 4 * MOST_RANK, 600))
+    filled = cells[places]
     patience = rounds // MOST_RANK
     for done in range(rounds):
         fitted = fit.at_gaps(rank)
-        change = float(np.sqrt(np.mean((fitted - cells[places]) ** 2)))
-        cells[places] = fitted
+        change = float(np.sqrt(np.mean((fitted - filled) ** 2)))
+        cells[places] = filled = fitted
         pace, before = min(change / before, 0.98) if before else pace, change
         to_go = change * pace / (1 - pace)  # were the changes to keep shrinking at this pace
         if fit.has_more_than(rank):
@@ -104,8 +105,8 @@ def _fill_by_pca(matrix: Array, rows: Array, columns: Array) -> tuple[int, Array
         elif to_go < TOLERANCE:
             break
         fit.follow()
-    matrix[rows, columns] = cells[places] * unit[columns] + centre[columns]
-    fit.follow()
+    matrix[rows, columns] = filled * unit[columns] + centre[columns]
+    fit.measure()
     error = np.fmin(fit.unpredicted(rank) * fit.deviation**2, 1) * observed_variance
     return rank, unit * np.sqrt(fit.deviation**2 + error * gaps / (n - 1))
 
@@ -113,18 +114,25 @@ def _fill_by_pca(matrix: Array, rows: Array, columns: Array) -> tuple[int, Array
 class _LowRank:
     """The leading components of a table whose gaps keep changing."""
 
-    def __init__(self, work: Array, rows: Array, columns: Array) -> None:
+    def __init__(self, work: Array, rows: Array, gaps: Array) -> None:
+        """`rows` has those of the gaps, column by column, and `gaps` their number in each column."""
         n, p = work.shape
-        self.work, self.rows, self.columns, self.size = work, rows, columns, min(n - 1, p)
+        self.work, self.rows, self.gaps, self.size = work, rows, gaps, min(n - 1, p)
         self.next_axes = np.random.default_rng(0).normal(size=(p, min(MOST_RANK + 2, self.size)))
         for _ in range(FIRST_STEPS):
             self.follow()
+            if self.has_more_than(0):
+                break
+
+    def measure(self) -> None:
+        work, n = self.work, len(self.work)
+        self.mean = np.ones(n) @ work / n
+        self.deviation = np.sqrt((np.einsum("ij,ij->j", work, work) - n * self.mean**2) / (n - 1))
 
     def follow(self) -> None:
         """One step of subspace iteration a round keeps up with the fills, at a fraction of an SVD's cost."""
         work, n = self.work, len(self.work)
-        self.mean = np.ones(n) @ work / n
-        self.deviation = np.sqrt((np.einsum("ij,ij->j", work, work) - n * self.mean**2) / (n - 1))
+        self.measure()
         self.basis = np.linalg.qr(self.next_axes)[0]
         weights = self.basis / self.deviation[:, None]
         self.scores = weights.T @ work.T
@@ -161,7 +169,7 @@ class _LowRank:
     def at_gaps(self, rank: int) -> Array:
         turn = self.turn[:, :rank]
         loadings = self.basis @ turn * self._shrinkage(rank) * self.deviation[:, None]
-        fitted = self.mean[self.columns]
+        fitted = self.mean.repeat(self.gaps)
         for scores, weights in zip(turn.T @ self.scores, loadings.T, strict=True):
-            fitted += scores[self.rows] * weights[self.columns]
+            fitted += scores.take(self.rows) * weights.repeat(self.gaps)
         return np.asarray(fitted)
