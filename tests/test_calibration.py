@@ -116,3 +116,24 @@ def test_intervals_count_filled_cells_as_no_evidence(monkeypatch):
         return low < 10 < high, np.mean((truth > loadings["low"].PC1) & (truth < loadings["high"].PC1))
 
     assert np.all(on_average(trial, 40) > 0.88)
+
+
+@pytest.mark.parametrize("by_option", [True, False])
+def test_rows_that_add_up_to_a_constant_invent_no_component(by_option):
+    def trial(rng):
+        table = rng.normal(30, 1, (100, 10))
+        closed = (100 * table / table.sum(1, keepdims=True)).round(2)
+        rules = (pca_dash.fit(table, shares=True) if by_option else pca_dash.fit(closed)).suggestions
+        return rules["parallel analysis"] == 0, rules["cross-validation"] == 0
+
+    assert np.all(on_average(trial, 30) > 0.85)
+
+
+@pytest.mark.parametrize(("shape", "hidden", "kept"), [((12, 600), 0, 2), ((300, 60), 12, 12), ((200, 5), 3, 3)])
+def test_a_poor_fill_makes_no_row_extreme(shape, hidden, kept):
+    def trial(rng):
+        table = rng.normal(size=(shape[0], hidden)) @ rng.normal(size=(hidden, shape[1])) + rng.normal(0, 0.3, shape)
+        holed = np.where(rng.random(shape) < 0.1, np.nan, table)
+        return pca_dash.fit(holed, missing="pca", components=kept).outliers.level.max() == 2
+
+    assert on_average(trial, 20) <= 0.25

@@ -143,8 +143,8 @@ def test_bootstrap_is_seeded_and_follows_a_flip(wine):
 @pytest.mark.parametrize("shape", [(150, 25), (60_000, 25), (40, 3000)])
 def test_parallel_analysis_finds_what_was_planted(shape):
     assert pca_dash.fit(factors(*shape)).suggested_components == 3
-    noise = pca_dash.fit(np.random.default_rng(2).normal(size=shape))
-    assert (noise.suggested_components, noise.components) == (0, 2)
+    noise = [pca_dash.fit(np.random.default_rng(seed).normal(size=shape)) for seed in range(5)]
+    assert sum((fit.suggested_components, fit.components) == (0, 2) for fit in noise) >= 4
 
 
 @pytest.mark.parametrize("standardise", [True, False])

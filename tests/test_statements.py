@@ -144,3 +144,14 @@ def test_the_scripts_prepare_new_rows_as_the_fit_does(options, tmp_path):
     code = "source('reproduce.R'); write.csv(scale_rows(clean(read.csv('new.csv'))) %*% loadings, 'placed.csv')"
     subprocess.run(["Rscript", "-e", code], cwd=tmp_path, check=True, capture_output=True)
     assert_allclose(pd.read_csv(tmp_path / "placed.csv", index_col=0), analysis.transform(table[:5]))
+
+
+def test_a_fixed_share_is_constant_whatever_the_rounding():
+    table = amounts()
+    analysis = pca_dash.fit(table.assign(tax=table.sum(axis=1) * 0.19), shares=True, variable="tax")
+    assert analysis.variables == list(table)
+    assert_allclose(analysis.transform(table), analysis.scores, atol=1e-9)
+
+
+def test_methods_name_no_flip_of_a_component_that_is_not_kept():
+    assert "changed sign" not in prose.methods(pca_dash.fit(amounts(), components=2, flip=[4]), "1")

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pca_dash.core import new_rows
+from pca_dash.core.decompose import blocks
 from pca_dash.core.diagnostics import bootstrap, cautions, how_many, left_out, outliers
 from pca_dash.core.diagnostics.questions import questions_of
 from pca_dash.core.interpret import contrast, sentences
@@ -59,16 +60,16 @@ class Analysis:
     @property
     def account(self) -> str:
         rows = f"{len(self.model.rows):,} of {count(self.dataset.rows, 'row')}"
-        steps = [step for step, used in (("as shares", self.options.shares), ("log", self.options.log)) if used]
-        return " · ".join([rows, count(len(self.model.variables), "variable"), *steps, self.options.scaling])
+        steps = filter(None, (step.brief for step in self.model.steps))
+        return " · ".join([rows, count(len(self.model.variables), "variable"), *steps])
 
     @lazy
     def remarks(self) -> list[Note]:
-        """The steps, the weightiest first."""
-        return sorted(self.steps, key=lambda note: note.rank)
+        """The same as `history`, the weightiest first."""
+        return sorted(self.history, key=lambda note: note.rank)
 
     @property
-    def steps(self) -> list[Note]:
+    def history(self) -> list[Note]:
         """Every guess, omission and fill, in the order in which they were made."""
         found = [*self.dataset.remarks, *self.model.prepared.notes]
         if self.model.decomposition.truncated:
@@ -217,8 +218,10 @@ class Analysis:
 
     @lazy
     def row_cos2(self) -> pd.DataFrame:
-        squares = self.scores**2
-        return squares.div(squares.sum(axis=1) + self.distances.q, axis=0)
+        parts = blocks(len(self.model.rows), len(self.model.variables))
+        return (self.scores**2).div(
+            np.concatenate([np.sum(self.model.scaled(part) ** 2, axis=1) for part in parts]), axis=0
+        )
 
     @property
     def distances(self) -> outliers.Distances:

@@ -1,7 +1,7 @@
 """The fitted model as plain arrays. Components are counted from 0 here, and from 1 wherever users see them."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
@@ -31,7 +31,7 @@ class Model:
 
     @classmethod
     def fit(cls, dataset: Dataset, options: Options) -> "Model":
-        key = replace(options, components=None, threshold=1, flip=())
+        key = options.of_decomposition
         prepared = prepare(dataset, options)
         complete, picked = prepared.complete, prepared.picked
         decomposition = dataset.memo.get(
@@ -40,7 +40,10 @@ class Model:
         return cls(dataset, key, prepared, decomposition, options.flip)
 
     def remember(self, what: Hashable, build: Callable[[], T]) -> T:
-        """Share a result with every fit of this table that differs at most in the signs and number kept."""
+        """Share a result with every fit of this table that differs at most in the signs and number kept.
+
+        A result that depends on those must have them in `what`.
+        """
         return self.dataset.memo.get((self.key, what), build)
 
     def knows(self, what: Hashable) -> bool:

@@ -1,6 +1,6 @@
 """Every choice that changes a number. The page, the command and the API all build this."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import Literal, get_args
 
@@ -45,8 +45,9 @@ class Options:
             raise InputError(f"The threshold is {self.threshold!r}, but must be a share above 0 and at most 1.")
 
     @property
-    def scaling(self) -> str:
-        return "Pareto-scaled" if self.pareto else "standardised" if self.standardise else "centred only"
+    def of_decomposition(self) -> "Options":
+        """Without the choices that leave the decomposition as it is."""
+        return replace(self, components=None, threshold=1, flip=())
 
     @property
     def power(self) -> float:

@@ -25,23 +25,23 @@ def fit(names: list[str], matrix: Array, power: float = 0, texts: dict[str, Arro
     return Model.fit(assemble("lesson", draft, Reading(), judge_numbers=False), options)
 
 
-def refit(model: Model, matrix: Array, names: list[str] | None = None, power: float = 0) -> Model:
+def with_values(model: Model, matrix: Array, names: list[str] | None = None, power: float = 0) -> Model:
     """Other numbers for the same rows, which keep their labels and groups."""
     return fit(names or model.variables, matrix, power, dict(model.dataset.texts))
 
 
 def sampled(whole: Model, sample: Model) -> str:
-    """What `sample_of` kept, if not all."""
+    """How the lessons' table differs from the whole fit, if it does."""
     (rows, n), (variables, p) = (len(sample.rows), len(whole.rows)), (len(sample.variables), len(whole.variables))
     parts = [f"{rows} of its {n:,} rows"] * (rows < n) + [f"{variables} of its {p:,} variables"] * (variables < p)
-    return f"a sample of {' and '.join(parts)}" if parts else ""
+    said = f"a sample of {' and '.join(parts)}" if parts else ""
+    return said if whole.prepared.filled is None else f"{said or 'your table'}, with filled gaps taken for data"
 
 
 def sample_of(model: Model, colour: str) -> Model:
     """A fit of few enough rows and variables to play with."""
     rows = spread(len(model.rows), MOST_ROWS)
-    strength = np.sum(model.loadings(range(min(model.rank, 3))) ** 2, axis=1)
-    columns = np.sort(np.argsort(-strength, kind="stable")[:MOST_VARIABLES])
+    columns = spread(len(model.variables), MOST_VARIABLES)
     described = [name for name in (model.label, colour) if name and name not in model.variables]
     texts = {name: model.dataset.text(name, model.rows[rows]) for name in described}
     return fit(
@@ -51,7 +51,7 @@ def sample_of(model: Model, colour: str) -> Model:
 
 def of_variables(model: Model, names: list[str]) -> Model:
     """A fit of a few variables alone, as the model had scaled them."""
-    return refit(model, model.scaled()[:, [model.variables.index(name) for name in names]], names)
+    return with_values(model, model.scaled()[:, [model.variables.index(name) for name in names]], names)
 
 
 def correlations(model: Model) -> Array:
@@ -61,7 +61,7 @@ def correlations(model: Model) -> Array:
 def telling_variables(model: Model, number: int) -> list[str]:
     """A pair that is clearly but not perfectly correlated, and then those least like the first of them."""
     size = np.abs(correlations(model))
-    pair = np.unravel_index(np.argmin(np.abs(size - 0.8) + 9 * np.tri(len(size))), size.shape)
+    pair = np.unravel_index(np.argmin(np.where(np.tri(len(size)), np.inf, np.abs(size - 0.8))), size.shape)
     others = [place for place in np.argsort(np.abs(size[pair[0]] - 0.3), kind="stable").tolist() if place not in pair]
     return [model.variables[place] for place in (*pair, *others)][:number]
 
@@ -100,20 +100,22 @@ def arc(degrees: float) -> Model:
 
 
 def planted_in(model: Model, hidden: int, noise: float) -> Model:
-    """A table's own first components as the hidden factors, with fresh noise in place of the rest."""
-    signal = model.scores(range(hidden)) @ model.loadings(range(hidden)).T
-    return refit(model, 2 * signal / signal.std() + np.random.default_rng(SEED).normal(0, noise, signal.shape))
+    """A table's own first components as hidden factors of equal strength, with fresh noise in place of the rest."""
+    signal = model.scores(range(hidden)) / np.sqrt(model.eigenvalues[:hidden]) @ model.loadings(range(hidden)).T
+    return with_values(model, 2 * signal / signal.std() + np.random.default_rng(SEED).normal(0, noise, signal.shape))
 
 
 def stretched(model: Model, name: str, factor: float, power: float) -> Model:
-    return refit(model, model.prepared.matrix() * np.where(np.array(model.variables) == name, factor, 1), power=power)
+    return with_values(
+        model, model.prepared.matrix() * np.where(np.array(model.variables) == name, factor, 1), power=power
+    )
 
 
 def with_wild_row(model: Model, deviations: float) -> Model:
     """The first row, pushed along the last component by this many of PC1's standard deviations."""
     matrix = model.scaled()
     matrix[0] += deviations * np.sqrt(model.eigenvalues[0]) * model.loadings([model.rank - 1])[:, 0]
-    return refit(model, matrix)
+    return with_values(model, matrix)
 
 
 def transposed(model: Model) -> Model:

@@ -11,20 +11,24 @@ from pca_dash.core.model import Model
 from pca_dash.tables.arrays import Array
 from pca_dash.wording import count, listing, shorten
 
+FILLED = (
+    "Other tools take filled cells for data, so on data.csv they scale by narrower deviations and overstate the "
+    "eigenvalues. The exported scripts give the numbers shown here."
+)
+
 
 def methods(analysis: Analysis, version: str) -> str:
     model, options, kept = analysis.model, analysis.options, analysis.components
     shuffled = how_many.shuffled(model)
     sampled = f" of {shuffled.rows:,} sampled rows" * (shuffled.rows < len(model.rows))
     observed = ", on the observed values alone" * (model.prepared.filled is not None)
-    chosen = "by the analyst's choice" if options.components else "following parallel analysis, with a minimum of two"
-    flipped = listing([f"PC{number}" for number in sorted(set(options.flip))], 50)
+    chosen = "by the analyst's choice" if options.components else _by_default(kept, shuffled.suggested)
+    flipped = listing([f"PC{number}" for number in sorted(set(options.flip)) if number <= kept], 50)
     sentences = [
         f"Principal component analysis was done with PCA Dash {version}, by singular value decomposition of "
         f"{count(len(model.rows), 'row')} (of {analysis.dataset.rows:,} read) "
         f"and {count(len(model.variables), 'variable')}.",
-        *(note.text for note in analysis.steps),
-        model.scaling.words,
+        *(note.text for note in (*analysis.history, *model.scaling.notes(str))),
         f"{count(kept, 'component')}, holding {model.shares[:kept].sum():.1%} of the total variance, "
         f"{'was' if kept == 1 else 'were'} kept {chosen}.",
         f"Parallel analysis ({shuffled.words}{sampled}{observed}) suggested {shuffled.suggested}.",
@@ -33,6 +37,10 @@ def methods(analysis: Analysis, version: str) -> str:
         _outlier_method(analysis),
     ]
     return " ".join(filter(None, sentences))
+
+
+def _by_default(kept: int, suggested: int) -> str:
+    return "following parallel analysis" if kept == suggested else "as the least that is shown"
 
 
 def _outlier_method(analysis: Analysis) -> str:
@@ -52,7 +60,9 @@ def _outlier_method(analysis: Analysis) -> str:
 def suggestions(analysis: Analysis) -> str:
     rules = analysis.suggestions
     rules[f"{analysis.options.threshold * 100:g}% of the variance"] = rules.pop("threshold")
-    return f"Suggested: {listing([f'{number} by {rule}' for rule, number in rules.items() if number is not None])}."
+    said = listing([f"{number} by {rule}" for rule, number in rules.items() if number is not None])
+    silent = [rule for rule, number in rules.items() if number is None and rule != "eigenvalue above 1"]
+    return f"Suggested: {said}." + (f" No number was reached by {listing(silent)}." if silent else "")
 
 
 def tally(level: Array) -> str:
@@ -69,6 +79,8 @@ class Comparison(NamedTuple):
 def comparison(model: Model) -> Comparison:
     """PC1's eigenvalue, its largest loading and the first row's score, as each tool prints them."""
     tools = conventions(model, 1)
+    is_alone = model.scaling.allows_for_gaps and model.key.power > 0
+    tools = tools[:1] if is_alone else tools
     variable, score = int(np.abs(tools[0].loadings).argmax()), model.scores([0], slice(1))[0, 0]
     rows = []
     for tool in tools:
@@ -77,6 +89,7 @@ def comparison(model: Model) -> Comparison:
         rows.append([tool.tool, f"{tool.eigenvalues[0]:.5g}", *said])
     names = shorten(model.variables[variable], 24), model.row_names(model.rows[:1], 24)[0]
     reasons = [f"The loading is that of {names[0]}, and the score that of {names[1]}."]
+    reasons += [FILLED] if is_alone else []
     return Comparison(
         ["PC1 in", "Eigenvalue", "Loading", "Score"], rows, reasons + [f"{tool.tool}: {tool.reason}" for tool in tools]
     )

@@ -13,6 +13,8 @@ from pca_dash.figures.viewport import Viewport
 from pca_dash.tables.arrays import Array
 from pca_dash.wording import shorten
 
+CELL_EMS = 3.4  # the width that a number needs
+
 
 def title(name: str) -> str:
     return theme.escape(shorten(name, 30))
@@ -73,6 +75,7 @@ def matrices(parts: list[tuple[str, Array] | str], size: Size, pictures: bool = 
     """Titled grids in a row, with signs between them. As `pictures`, square grey cells without their numbers."""
     traces, left = [], 0.0
     height = max(len(part[1]) for part in parts if not isinstance(part, str))
+    columns = sum(1 if isinstance(part, str) else part[1].shape[1] for part in parts)
     for part in parts:
         if isinstance(part, str):
             traces.append(theme.note([left], [0.5], [part], theme.INK, size=18))
@@ -94,7 +97,7 @@ def matrices(parts: list[tuple[str, Array] | str], size: Size, pictures: bool = 
             cells |= {
                 "text": said,
                 "texttemplate": "%{text}",
-                "textfont": {"color": theme.INK, "size": 10},
+                "textfont": {"color": theme.INK, "size": min(10, size.width / columns / CELL_EMS)},
                 "xgap": 1,
                 "ygap": 1,
             }
@@ -108,12 +111,12 @@ def matrices(parts: list[tuple[str, Array] | str], size: Size, pictures: bool = 
 
 
 def _in_a_cell(value: float, largest: float) -> str:
-    """In few characters, and with the digits that the largest of its grid needs."""
+    """In few characters. What is only rounding beside the largest of its grid is zero."""
     if abs(value) < 1e-12 * largest:
         return "0"
-    if 0.1 <= largest < 1e4:
-        return f"{value:z.{2 if largest < 10 else 1 if largest < 100 else 0}f}"
-    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.1e}")
+    if 0.01 <= abs(value) < 1e4:
+        return f"{value:.{2 if abs(value) < 10 else 1 if abs(value) < 100 else 0}f}"
+    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.1e}" if largest >= 1e4 or largest < 0.1 else f"{value:.0e}")
 
 
 def as_picture(names: list[str], values: Array) -> Array | None:

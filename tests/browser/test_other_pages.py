@@ -16,7 +16,7 @@ from tests.visitor import Visitor
 def test_components_page(visit, wine):
     board = visit("components")
     assert "PC1\t4.706\t36.2%" in board.text("#variance")
-    assert "0.80\t0.72" in board.text("#associations")
+    assert "0.80\np < 0.001\n\t0.72" in board.text("#associations")
     assert "scikit-learn\t4.7324" in board.text("#differences")
     board.click("#measure >> text=Contributions").click_at("heat", 2, 3)
     assert board.plot("loadings", "[...plot._fullData[0].x]") == pytest.approx(

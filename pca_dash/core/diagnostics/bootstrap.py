@@ -62,7 +62,7 @@ def intervals(model: Model, kept: int, progress: Callable[[float], None] = lambd
         mean, square = np.sum(done, axis=0) / runs
         error = np.sqrt(np.maximum(square - mean**2, 0) * runs / (runs - 1)) / _observed_shares(model)[:, None]
         n = len(model.rows)
-        reach = np.array([-1, 1])[:, None, None] * error * Z * (1 + 2.5 / n)
+        reach = np.array([-1, 1])[:, None, None] * error * Z * (1 + 2.5 / n)  # few rows resample too narrowly
         # Resampling overstates the leading eigenvalues as much as sampling does, so that bias is taken off.
         eigenvalues = model.eigenvalues[:kept] * np.exp(reach[:, 0] - mean[0])
         loadings = model.decomposition.loadings(np.arange(kept))

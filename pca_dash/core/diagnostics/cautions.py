@@ -5,6 +5,7 @@ import numpy as np
 from pca_dash.core.interpret.associations import correlation
 from pca_dash.core.model import Model
 from pca_dash.core.preprocess.complete import LEAST_ROWS
+from pca_dash.core.preprocess.shares import Shares
 from pca_dash.core.rows import Rows
 from pca_dash.tables.arrays import Array, spread
 from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS
@@ -14,7 +15,8 @@ from pca_dash.wording import percent, shorten
 OWNS_COMPONENT = 90  # a variable's contribution
 MOSTLY, CLOSELY = 0.5, 0.8  # shares of a component's variance
 BY_CHANCE = 0.05
-LEAST_PARTS, SAMPLE_CELLS = 5, 50_000  # of row totals
+LEAST_PARTS, MANY_PARTS, SAMPLE_CELLS = 5, 50, 50_000  # of row totals
+LARGEST_PART, UNEVEN = 1 / 3, 0.2  # a variable's share of the total; the totals' spread, over their mean
 LITTLE_VARIANCE = 0.3
 
 
@@ -58,47 +60,56 @@ def _one_row(model: Model, plotted: tuple[int, ...]) -> Note | None:
 
 
 def _is_rare(share: float, n: int) -> bool:
-    """In a small table, some row often has a large share by chance. This bounds the tail of its Beta distribution."""
+    """In a small table, some row often has a large share by chance. This bounds the tail of its Beta distribution.
+
+    Of three rows, none could be spared.
+    """
     part, b = min(share * n / (n - 1), 1), n / 2 - 1
     return n > LEAST_ROWS and bool(n * (1 - part) ** b / np.sqrt(np.pi * (b + 0.25) * part) < BY_CHANCE)
 
 
-def _followed(model: Model, plotted: tuple[int, ...], rows: Array, values: Array, least: float) -> str:
-    """The start of a sentence about the component that follows the values, if one does. It has a place for what."""
+def _follower(
+    model: Model, plotted: tuple[int, ...], rows: Array, values: Array, least: float
+) -> tuple[int, float] | None:
+    """The first component whose r² with the values is above `least` and beyond chance, and its r."""
     found = correlation(values, np.stack([scores[rows] for scores in model.drawn_scores(plotted)]).T)
-    for component, r in zip(plotted, found.tolist(), strict=True):
-        if r**2 > max(least, 1 - 0.001 ** (2 / max(len(rows) - 2, 1))):  # the latter is more than chance gives
-            return f"PC{component + 1} mostly follows {{}} (r = {r:.2f})"
-    return ""
+    by_chance = 1 - 0.001 ** (2 / max(len(rows) - 2, 1))
+    return next(
+        ((c + 1, r) for c, r in zip(plotted, found.tolist(), strict=True) if r**2 > max(least, by_chance)), None
+    )
 
 
 def _row_totals(model: Model, plotted: tuple[int, ...]) -> Note | None:
     if model.key.shares or len(model.variables) < LEAST_PARTS:
         return None
-    rows, totals = model.remember("totals", lambda: _totals(model))
-    if not len(totals) or not (said := _followed(model, plotted, rows, totals, CLOSELY)):
+    rows = spread(len(model.rows), int(np.clip(SAMPLE_CELLS // len(model.variables), 20, 1000)))
+    totals = model.remember("totals", lambda: _totals(model.original(model.rows[rows])))
+    if totals is None or not (
+        found := _follower(model, plotted, rows, np.log(totals) if model.key.log else totals, CLOSELY)
+    ):
         return None
-    text = f"{said.format('the total of each row')}. Divide by it, if it only shows how much was measured."
-    return Note(text, Rank.WARNING, "Use shares", {"shares": True})
+    text = (
+        "PC{} mostly follows the total of each row (r = {:.2f}). Divide by it, if it only shows how much was measured."
+    )
+    return Note(text.format(*found), Rank.WARNING, "Use shares", {"shares": True})
 
 
-def _totals(model: Model) -> list[Array]:
-    """Some rows and their totals; none unless the variables could be amounts, and no few of them make the total."""
-    n, p = len(model.rows), len(model.variables)
-    rows = spread(n, int(np.clip(SAMPLE_CELLS // p, 20, 1000)))
-    values = np.nan_to_num(model.original(model.rows[rows]), copy=False)
-    totals = values.sum(1)
-    if values.min() < 0 or values.max() <= ITEM_LEVELS or values.sum(0).max() > totals.sum() / 2:
-        return [rows[:0], totals[:0]]
-    return [rows, np.log(totals) if model.key.log and totals.min() > 0 else totals]
+def _totals(values: Array) -> Array | None:
+    """None unless they could be amounts of one kind: no ratings, and no few that make up the total."""
+    if np.fmin.reduce(values, axis=None) < 0 or not np.fmax.reduce(values, axis=None) > ITEM_LEVELS:
+        return None
+    with np.errstate(invalid="ignore"):
+        totals = (shares := Shares.fit(values)).totals(values)[:, 0]
+    differ = values.shape[1] >= MANY_PARTS or totals.std() > UNEVEN * totals.mean()
+    return totals if differ and totals.min() > 0 and shares.typical.max() < LARGEST_PART else None
 
 
 def _gap_counts(model: Model, plotted: tuple[int, ...]) -> Note | None:
     fill, rows = model.prepared.complete.fill, spread(len(model.rows), 5000)
-    if not fill or not (said := _followed(model, plotted, rows, fill.per_row[rows].astype(float), MOSTLY)):
+    if not fill or not (found := _follower(model, plotted, rows, fill.per_row[rows].astype(float), MOSTLY)):
         return None
-    text = f"{said.format('the number of gaps in each row')}, so it may show what was measured, not what was found."
-    return Note(text, Rank.WARNING, "See the gaps", {"page": "data"})
+    text = "PC{} mostly follows the number of gaps in each row (r = {:.2f}), so it may only show what was measured."
+    return Note(text.format(*found), Rank.WARNING, "See the gaps", {"page": "data"})
 
 
 def _little(model: Model, plotted: tuple[int, ...]) -> Note | None:

@@ -10,6 +10,7 @@ from pca_dash.core.model import Model
 from pca_dash.tables.arrays import Array
 
 INSTANT_CELLS = 1e6
+CLOSED = 0.1  # the spread of the totals, as a share of what unrelated variables would give
 ENOUGH_RUNS = 40  # to show a percentile; tables that allow fewer have nearly normal eigenvalues
 
 
@@ -50,8 +51,18 @@ def _shuffle(model: Model) -> Shuffled:
     line = np.quantile(found, 0.95, axis=0) if runs >= ENOUGH_RUNS else found.mean(0) + 2 * found.std(0, ddof=1)
     # Filling raises an eigenvalue by no evidence, so its line rises with it.
     line *= model.eigenvalues / observed
+    if _is_closed(model):  # its variance lies in one dimension fewer than that of its shuffles
+        line *= len(picked) / (len(picked) - 1)
     above = model.eigenvalues > line * (1 + 1e-6)
     return Shuffled(line, runs, rows, model.rank if above.all() else int(above.argmin()))
+
+
+def _is_closed(model: Model) -> bool:
+    """Whether the rows add up to one total, but for rounding."""
+    reduced, picked = model.prepared.complete.reduced, model.prepared.picked
+    totals = reduced.root @ np.bincount(picked, minlength=len(reduced.mean))
+    unrelated = np.linalg.norm(reduced.deviation[picked]) * np.sqrt(reduced.rows - 1)
+    return model.key.shares or bool(np.linalg.norm(totals) < CLOSED * unrelated)
 
 
 def _without_fills(model: Model) -> tuple[Array, Array]:

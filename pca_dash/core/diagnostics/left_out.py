@@ -15,7 +15,7 @@ from pca_dash.tables.arrays import Array, spread
 SEED = 0
 FOLDS = 7
 FEW_ROWS = 300  # of more, a formula tells the Q of new rows well enough
-MOST_COMPONENTS = 30  # that cross-validation tries
+MOST_COMPONENTS, LOOK_AHEAD = 30, 2  # that cross-validation tries: in all, and past a rise in the error
 MOST_CELLS, MOST_COLUMNS, MOST_ROWS = 150_000, 1000, 3000  # that it looks at
 
 
@@ -47,6 +47,7 @@ def _moments(model: Model, kept: int) -> Moments | None:
         return float((rows + 1) / max(rows - 1 - kept, 1) * ((rows - 1) / max(rows - 3, 1)) ** model.key.power)
 
     if n > FEW_ROWS or n < 2 * (kept + 2) or model.prepared.complete.fill:
+        # The error in each kept direction adds a term of about θ1 / n to the sum of squares.
         return possible(own.first * growth(n), own.second + kept / n**2, own.third + kept / n**3)
     folds = _folds(model.prepared.matrix(np.flatnonzero(fitted.ordinary)), model.key.power, kept)
     q = np.concatenate([np.sum((scaled - scaled @ axes @ axes.T) ** 2, axis=1) for scaled, axes, _ in folds])
@@ -66,7 +67,7 @@ def cross_validated(model: Model) -> int | None:
 def _cross_validated(model: Model) -> int | None:
     columns = spread(len(model.variables), MOST_COLUMNS)
     observed = model.prepared.observed(spread(len(model.rows), min(MOST_CELLS // len(columns), MOST_ROWS)))[:, columns]
-    most = min(MOST_COMPONENTS, len(columns) - 1, model.rank)
+    most = min(MOST_COMPONENTS, max(len(columns) - 2, 1), model.rank)
     errors = [
         _errors(fold, ~np.isnan(observed[fold.cells]))
         for fold in _folds(shuffling.centred(observed), model.key.power, most)
@@ -74,7 +75,9 @@ def _cross_validated(model: Model) -> int | None:
     if not errors:
         return None
     tried = min(map(len, errors))
-    best = int(np.argmin(np.sum([error[:tried] for error in errors], axis=0)))
+    total = np.sum([error[:tried] for error in errors], axis=0)
+    # The first valley: where rows add up to a constant, nearly all components together give every value away.
+    best = next(kept for kept in range(tried) if total[kept] <= total[kept : kept + LOOK_AHEAD + 1].min())
     return None if best == MOST_COMPONENTS else best
 
 

@@ -97,11 +97,11 @@ def _q_limits(moments: Moments | None, tails: Array) -> Limits:
     return Limits(*(first * (1 + (chdtri(h, tails) - h) * np.sqrt(second / h))).tolist())
 
 
-def variable_shares(model: Model, kept: int, scaled_row: Array, known: Array, limits: Distances) -> Array:
+def variable_shares(model: Model, kept: int, scaled_row: Array, known: Array, found: Distances) -> Array:
     """Each `known` variable's share in a row's oddness: its parts in T² and in Q, each measured against its limit."""
     in_t2, in_q = variable_parts(model, kept, scaled_row)
-    t2_limit = limits.t2_limits.unusual
-    parts = np.maximum(in_t2 / (t2_limit if np.isfinite(t2_limit) else 1) + in_q / limits.q_limits.unusual, 0) * known
+    t2_limit = found.t2_limits.unusual
+    parts = np.maximum(in_t2 / (t2_limit if np.isfinite(t2_limit) else 1) + in_q / found.q_limits.unusual, 0) * known
     return np.asarray(parts / (parts.sum() or 1))
 
 

@@ -15,7 +15,7 @@ MOST_TRIED = 50  # variables
 
 
 def questions_of(model: Model) -> list[Question]:
-    found = model.remember("questions", lambda: (_lost_to_gaps(model), _skew(model)))
+    found = model.remember("questions", lambda: (_lost_to_gaps(model), skew.question(model)))
     return [*before_fitting(model.dataset, model.key, model.prepared.columns), *filter(None, found)]
 
 
@@ -50,8 +50,3 @@ def _lost_to_gaps(model: Model) -> Question | None:
     rows = count(int(complete.sum()), "complete row")
     text = f"The fit leaves out {named(saved)} for being mostly empty. Fit only the {rows} instead, and keep them?"
     return Question(Topic.GAPS, text, {"missing": "drop", **({"ignore": rest} if rest else {})})
-
-
-def _skew(model: Model) -> Question | None:
-    text = "Many variables are strongly skewed, so a few large values steer the picture. Take logarithms?"
-    return Question(Topic.SKEW, text, {"log": True}) if skew.logs_would_help(model, skew.STRONG) else None

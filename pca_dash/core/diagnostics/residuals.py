@@ -11,7 +11,8 @@ from pca_dash.core.preprocess.fill import Fill
 from pca_dash.tables.arrays import Array, spread
 
 GROSS = 7  # robust standard deviations of Q's cube root
-LEAST_ROWS = 12  # to call any of them gross
+ROWS_FOR_GROSS = 12
+MOST_STEPS, LEAST_SEEN = 6, 0.3
 SAMPLE_CELLS, LEAST_SAMPLE = 1_000_000, 600  # of the residuals, where the eigenvalues do not tell their shape
 
 
@@ -55,8 +56,23 @@ def room(t2: Array, ceiling: float) -> Array:
 def _observed_misfit(model: Model, loadings: Array, rows: Array | slice) -> tuple[Array, Array]:
     t2, misfit = t2_and_misfit(model, model.scaled(rows), loadings)
     if fill := model.prepared.complete.fill:
-        misfit *= ~fill.cells[rows][:, model.prepared.picked].T
+        _refit_scores(misfit, loadings, ~fill.cells[rows][:, model.prepared.picked].T)
     return t2, misfit
+
+
+def _refit_scores(misfit: Array, loadings: Array, known: Array) -> None:
+    """To the known cells alone, so that a poor fill is not laid at a row's door. Conjugate gradients, in place."""
+    misfit *= known
+    direction, before = np.zeros((loadings.shape[1], misfit.shape[1])), np.array(np.inf)
+    for _ in range(min(loadings.shape[1], MOST_STEPS)):
+        slope = loadings.T @ misfit
+        size = np.einsum("ij,ij->j", slope, slope)
+        direction = slope + size / before * direction
+        change = loadings @ direction
+        change *= known
+        before, length = np.where(size > 0, size, np.inf), np.einsum("ij,ij->j", change, change)
+        change *= np.einsum("ij,ij->j", change, misfit) / np.where(length > 0, length, np.inf)
+        misfit -= change
 
 
 def _of(model: Model, kept: int) -> Residuals:
@@ -67,27 +83,31 @@ def _of(model: Model, kept: int) -> Residuals:
         q[block] = np.einsum("ij,ij->j", misfit, misfit)
     if kept == model.rank and not model.decomposition.truncated:
         return Residuals(t2, np.zeros(n), None, np.ones(n, bool))
-    fill, expected = model.prepared.complete.fill, room(t2, (n - 1) ** 2 / n)
-    if fill:
-        expected *= (seen := _seen_shares(model, fill, loadings))
+    fill, kept_share = model.prepared.complete.fill, room(t2, (n - 1) ** 2 / n)
+    seen = _seen_shares(model, fill, loadings) if fill else None
+    expected = kept_share if seen is None else kept_share * seen
     ordinary = ~_are_gross(q, expected)
     first = float(q.sum(where=ordinary) / expected.sum(where=ordinary))
     if ordinary.all() and not (fill or model.decomposition.truncated):
         shares = model.eigenvalues[kept:] / model.eigenvalues[kept:].sum()
-        return Residuals(t2, q, _unbiased(first, np.sum(shares**2), np.sum(shares**3), n - 1 - kept), ordinary)
+        return Residuals(t2, q, _unbiased(first, np.sum(shares**2), np.sum(shares**3), n - 1 - kept, p), ordinary)
     rows = np.flatnonzero(ordinary)
     rows = rows[_sample(len(rows), p)]
     misfit = _observed_misfit(model, loadings, rows)[1]
     misfit /= np.linalg.norm(misfit) or 1
     moments = _of_sample(first, misfit, n, kept)
-    if fill:
-        # θ2 has a part from each residual's variance, and one from their covariances, which gaps hide more of.
-        alone = min(float(np.sum(np.einsum("ij,ij->i", misfit, misfit) ** 2)), moments.second)
-        together = (moments.second - alone) / seen[rows].mean() ** 2
-        moments, partial = moments.with_second(min(alone + together, 1)), fill.rows
-        mean, seconds = first * expected[partial], np.minimum(alone / seen[partial] + together, 1)
-        q[partial] = mean / seen[partial] * _as_if_complete(q[partial] / (mean + 1e-300), seconds, moments.second)
-    return Residuals(t2, q, moments, ordinary)
+    if seen is None:
+        return Residuals(t2, q, moments, ordinary)
+    alone, together = _parts_of_second(misfit, moments.second, float(seen[rows].mean()))
+    moments = moments.with_second(min(alone + together, 1))
+    whole = _as_if_complete(q / (first * expected + 1e-300), np.minimum(alone / seen + together, 1), moments.second)
+    return Residuals(t2, np.where(seen < 1, first * kept_share * whole, q), moments, ordinary)
+
+
+def _parts_of_second(misfit: Array, second: float, seen: float) -> tuple[float, float]:
+    """That from the residuals' variances, and that from their covariances, of which gaps hide more."""
+    alone = min(float(np.sum(np.einsum("ij,ij->i", misfit, misfit) ** 2)), second)
+    return alone or second, (second - alone) / max(seen, LEAST_SEEN) ** 2
 
 
 def _sample(rows: int, variables: int) -> Array:
@@ -102,8 +122,9 @@ def _seen_shares(model: Model, fill: Fill, loadings: Array) -> Array:
     variances[picked] = np.einsum("ij,ij->i", misfit, misfit) / np.maximum(np.sum(misfit != 0, axis=1), 1)
     weights = variances / (variances.sum() or 1)
     lost = np.concatenate([fill.cells[block] @ weights for block in blocks(*fill.cells.shape)])
-    # The scores are fitted to fewer cells, and so take up more of them.
-    return np.asarray(np.maximum((1 - lost) * (1 - kept / p * fill.per_row / (p - 1)), 1e-6))
+    # The scores take up as many degrees of freedom of fewer cells.
+    freedom = np.maximum(1 - kept / np.maximum(p - fill.per_row, 1), 0) / (1 - kept / p)
+    return np.asarray(np.maximum((1 - lost) * freedom, 1e-6))
 
 
 def _as_if_complete(ratios: Array, seconds: Array, second: float) -> Array:
@@ -118,20 +139,20 @@ def _of_sample(first: float, misfit: Array, n: int, kept: int) -> Moments:
     product = misfit @ misfit.T if p < rows else misfit.T @ misfit
     fitted = (kept + 1) / n  # the share of the degrees of freedom
     freedom = rows * (1 - fitted) / (1 - fitted + fitted * (rows - 1) / (n - 1))
-    return _unbiased(first, np.sum(product**2), np.sum(product @ product * product), freedom)
+    return _unbiased(first, np.sum(product**2), np.sum(product @ product * product), freedom, p)
 
 
-def _unbiased(first: float, squares: float, cubes: float, m: float) -> Moments:
+def _unbiased(first: float, squares: float, cubes: float, m: float, p: int) -> Moments:
     """Sample eigenvalues on m degrees of freedom lie further apart than the true ones. They add up to 1 here."""
     if m < 2.5:
         return possible(first, squares, cubes)
     second = m**2 / ((m - 1) * (m + 2)) * (squares - 1 / m)
     third = m**4 / ((m - 1) * (m - 2) * (m + 2) * (m + 4)) * (cubes - 3 * squares / m + 2 / m**2)
-    return possible(first, second, third)
+    return possible(first, max(second, 1 / p), third)  # p equal variances have the least
 
 
 def possible(first: float, second: float, third: float) -> Moments:
-    second = float(np.clip(second, 1e-6, 1))
+    second = float(min(second, 1))
     return Moments(first, second, float(np.clip(third, second**2, second**1.5)))
 
 
@@ -142,4 +163,4 @@ def _are_gross(q: Array, expected: Array) -> Array:
     middle = np.median(roots)
     width = 1.4826 * np.median(np.abs(roots - middle))
     gross = q > expected * (middle + GROSS * max(width, 0.05 * middle)) ** 3
-    return np.asarray(gross & bool(len(q) >= LEAST_ROWS and width and gross.sum() <= len(q) / 4))
+    return np.asarray(gross & bool(len(q) >= ROWS_FOR_GROSS and width and gross.sum() <= len(q) / 4))

@@ -5,26 +5,36 @@ import numpy as np
 from pca_dash.core.diagnostics import outliers
 from pca_dash.core.model import Model
 from pca_dash.tables.arrays import Array, spread
-from pca_dash.tables.notes import Note, Rank
+from pca_dash.tables.notes import Note, Question, Rank, Topic
 
 STRONG, CLEAR = 2, 0.7  # skewnesses: enough to steer the picture, and to put rows past the limits
+LEAST_ROWS, MANY_FEATURES = 20, 100  # fewer rows of so many variables are judged together
 
 
 def as_cause_of_outliers(model: Model, kept: int) -> Note | None:
-    if outliers.of_fitted_rows(model, kept).level.max() < outliers.LEVELS.index("extreme"):
+    if model.key.log or outliers.of_fitted_rows(model, kept).level.max() < outliers.LEVELS.index("extreme"):
         return None
     text = "Many variables are skewed, which is enough to make sound rows look extreme. Take logarithms?"
-    return Note(text, Rank.WARNING, "Take logs", {"log": True}) if logs_would_help(model, CLEAR) else None
+    return Note(text, Rank.WARNING, "Take logs", {"log": True}) if _logs_would_help(_sample(model), CLEAR) else None
 
 
-def logs_would_help(model: Model, least: float) -> bool:
-    """A third of the variables have at least this skewness, and a logarithm halves it."""
-    if model.key.log:
-        return False
-    n, p = len(model.rows), len(model.variables)
-    sample = model.original(model.rows[spread(n, 1000)], spread(p, 200))
-    if n < 20:  # few samples of many counts are judged together
-        sample = sample.reshape(-1, 1) if p > 100 else sample[:, :0]
+def question(model: Model) -> Question | None:
+    if len(model.rows) >= LEAST_ROWS:
+        said, sample = "Many variables are strongly skewed, so a few large values steer the picture", _sample(model)
+    elif len(model.variables) > MANY_FEATURES:
+        said, sample = "The values differ greatly in size, as counts and intensities do", _sample(model).reshape(-1, 1)
+    else:
+        return None
+    is_asked = not model.key.log and _logs_would_help(sample, STRONG)
+    return Question(Topic.SKEW, f"{said}. Take logarithms?", {"log": True}) if is_asked else None
+
+
+def _sample(model: Model) -> Array:
+    return model.original(model.rows[spread(len(model.rows), 1000)], spread(len(model.variables), 200))
+
+
+def _logs_would_help(sample: Array, least: float) -> bool:
+    """A third of the columns have at least this skewness, and a logarithm halves it."""
     low, high = np.fmin.reduce(sample), np.fmax.reduce(sample)
     values = sample[:, (low >= 0) & (high > low)]
     if not values.size or not (skewed := (before := _skewness(values)) > least).any():

@@ -39,9 +39,9 @@ def differences(model: Model, selected: Array, most: int) -> list[Difference]:
         sums, sizes = sides @ complete.values, sides.sum(1, keepdims=True)
     with np.errstate(invalid="ignore"):
         these, rest = (sums / sizes)[:, picked]
-    gaps = (these - rest) / model.scaling.spread
-    top = np.argsort(-np.abs(gaps), kind="stable")[: min(most, np.isfinite(gaps).sum())].tolist()
-    return [Difference(model.variables[at], float(gaps[at]), float(these[at]), float(rest[at])) for at in top]
+    apart = (these - rest) / model.scaling.spread
+    top = np.argsort(-np.abs(apart), kind="stable")[: min(most, np.isfinite(apart).sum())].tolist()
+    return [Difference(model.variables[at], float(apart[at]), float(these[at]), float(rest[at])) for at in top]
 
 
 def excesses(model: Model, selected: Array, most: int) -> list[Excess]:

@@ -11,6 +11,7 @@ from pca_dash.wording import listing, percent, shorten
 
 NOTABLE = 0.6  # of the largest loading
 MOST_GROUPS = 12
+BEYOND_CHANCE = 3.5  # standard deviations of the η² of a meaningless group
 
 
 class Sentence(NamedTuple):
@@ -47,8 +48,9 @@ def best_separations(model: Model, components: tuple[int, ...]) -> list[Sentence
     best: dict[int, tuple[float, float, str]] = {}
     for name in model.groups[:MOST_GROUPS]:
         chance = (len(levels(model.dataset, name).names) - 1) / (len(scores) - 1)
+        deviation = np.sqrt(2 * abs(chance * (1 - chance)) / (len(scores) + 1))
         for component, share in zip(components, of_group(model, name, scores).values, strict=True):
-            if share > max(0.1, min(3 * chance, (1 + chance) / 2)):
+            if share > max(0.1, min(chance + BEYOND_CHANCE * deviation, (1 + chance) / 2)):
                 best[component] = max(best.get(component, (0, 0, "")), (share - chance, share, name))
     by_group: dict[str, list[str]] = {}
     for component, (_, share, name) in sorted(best.items()):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pca_dash.core.decompose import largest_entries
 from pca_dash.core.model import Model
 from pca_dash.tables.arrays import Array
 
@@ -26,5 +27,5 @@ def varimax(model: Model, kept: int) -> tuple[Array, Array]:
     variances = np.sum(rotated**2, axis=0)
     order = np.argsort(-variances)
     rotated = rotated[:, order]
-    rotated *= np.sign(rotated[np.abs(rotated).argmax(0), np.arange(kept)])
+    rotated *= np.sign(rotated[largest_entries(rotated), np.arange(kept)])
     return rotated / model.scaling.deviation[:, None], variances[order] / model.scaling.total_variance

@@ -107,18 +107,18 @@ class _Work:
         if options.shares:
             self.check_totals()
         if options.shares and self.is_enough:
-            self.take(shares := Shares.fit(self.values), shares.notes())
+            self.take(Shares.fit(self.values))
         if options.log and self.is_enough:
-            self.take(logs := Logs.fit(self.values), logs.notes(self.names))
+            self.take(Logs.fit(self.values))
 
     @property
     def is_enough(self) -> bool:
         return len(self.rows) >= LEAST_ROWS and len(self.slots) >= 2
 
-    def take(self, step: Step, notes: list[Note]) -> None:
+    def take(self, step: Step) -> None:
         self.values = run([step], self.values)
         self.steps.append(step)
-        self.notes += notes
+        self.notes += step.notes(self.names)
 
     def names(self, which: Array) -> str:
         first = set(self.slots[which][:5].tolist())

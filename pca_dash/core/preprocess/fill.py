@@ -152,7 +152,7 @@ class _LowRank:
         n, p = self.work.shape
         if rank >= min(MOST_RANK, self.size // 2):
             return False
-        edge = (1 + np.sqrt(p / n)) ** 2  # Marchenko and Pastur's
+        edge = (1 + np.sqrt(p / (n - 1))) ** 2  # Marchenko and Pastur's
         return bool(self.eigenvalues[rank] > edge * min(1, CLEAR * self.noise(rank)))
 
     def _shrinkage(self, rank: int) -> Array:

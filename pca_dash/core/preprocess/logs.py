@@ -1,12 +1,11 @@
 """Natural logarithms."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from pca_dash.core.preprocess.step import Code, Step, literal
+from pca_dash.core.preprocess.step import Code, Names, Step, literal
 from pca_dash.errors import InputError
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.notes import Note, Rank
@@ -35,11 +34,14 @@ class Logs(Step):
     def of_columns(self, picked: Array) -> "Logs":
         return Logs(self.offsets[picked], self.logged[picked], self.negative[picked])
 
-    def notes(self, names: Callable[[Array], str]) -> list[Note]:
-        """`names` lists the columns of a mask."""
-        zeros = f" Half the least positive value was first added to {names(self.offsets > 0)}, for their zeros."
+    @property
+    def brief(self) -> str:
+        return "log" if self.logged.any() else ""
+
+    def notes(self, names: Names) -> list[Note]:
+        zeros = f" Half the least positive value was first added to {names(self.offsets > 0)}, because of zeros."
         taken = Note(f"Took natural logarithms.{zeros if self.offsets.any() else ''}", Rank.GUESS)
-        refused = Note(f"No log was taken of {names(self.negative)}, for their negative values.", Rank.WARNING)
+        refused = Note(f"No log was taken of {names(self.negative)}, because of negative values.", Rank.WARNING)
         return [taken] * bool(self.logged.any()) + [refused] * bool(self.negative.any())
 
     @property

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from pca_dash.core.preprocess.step import Code, Step, literal
+from pca_dash.core.preprocess.step import Code, Names, Step, literal
 from pca_dash.errors import InputError
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
+from pca_dash.tables.notes import Note, Rank
 
+BRIEF = {1: "standardised", 0.5: "Pareto-scaled", 0: "centred only"}
 WORDS = {
     1: "centred and divided by its standard deviation",
     0.5: "centred and divided by the square root of its standard deviation (Pareto scaling)",
@@ -52,11 +54,15 @@ class Scaling(Step):
         return Scaling(self.mean[picked], self.spread[picked], self.power, self.allows_for_gaps)
 
     @property
-    def words(self) -> str:
+    def brief(self) -> str:
+        return BRIEF[self.power]
+
+    def notes(self, names: Names) -> list[Note]:
         gaps = (
             " They include the part of each gap that its fill cannot predict, so the shares add up to less than 100%."
         )
-        return f"Each variable was {WORDS[self.power]}; variances use n − 1.{gaps * self.allows_for_gaps}"
+        text = f"Each variable was {WORDS[self.power]}; variances use n − 1."
+        return [Note(text + gaps if self.allows_for_gaps else text, Rank.GUESS)]
 
     @property
     def code(self) -> Code:

@@ -1,6 +1,7 @@
 """Which rows and variables are fitted, with an account of what was left out."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import get_args
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 
 from pca_dash.core.options import Missing, Options
 from pca_dash.core.preprocess.complete import LEAST_ROWS, Complete, Outline, complete, outline
+from pca_dash.core.preprocess.logs import Logs
 from pca_dash.core.preprocess.step import Step
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError, LayoutError
@@ -42,6 +44,11 @@ class Prepared:
         """Which of the fitted rows had a gap."""
         return self.complete.fill.rows if self.complete.fill else None
 
+    @property
+    def logged(self) -> set[str]:
+        masks = (step.logged for step in self.steps if isinstance(step, Logs))
+        return {name for mask in masks for name in compress(self.variables, mask)}
+
     def named(self, role: Role) -> list[str]:
         return [name for name, column in self.columns.items() if column.role is role]
 
@@ -62,7 +69,7 @@ class Prepared:
 
 
 def prepare(dataset: Dataset, options: Options) -> Prepared:
-    options = replace(options, standardise=True, pareto=False, components=None, threshold=1, flip=())
+    options = replace(options.of_decomposition, standardise=True, pareto=False)
     return dataset.memo.get(options, lambda: _prepare(dataset, options))
 
 
@@ -128,7 +135,7 @@ def gap_plans(dataset: Dataset, options: Options) -> dict[str, Outline]:
 def _check_enough(dataset: Dataset, variables: list[str], rows: int) -> None:
     if rows < LEAST_ROWS:
         left = "has" if rows == dataset.rows else "is left with"
-        way = "Add rows." if rows == dataset.rows else "Exclude fewer, or fill the gaps (--missing pca)."
+        way = "Add rows." if rows == dataset.rows else "Fill the gaps (--missing pca), or bring back excluded rows."
         raise InputError(f"The table {left} only {count(rows, 'row')}, and PCA needs at least {LEAST_ROWS}. {way}")
     if len(variables) >= 2:
         return

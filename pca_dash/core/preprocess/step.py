@@ -1,12 +1,15 @@
 """A step of preparation: fitted once, and then run by the fit, new rows, the pipeline and the scripts alike."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from pca_dash.tables.arrays import Array
+from pca_dash.tables.notes import Note
+
+Names = Callable[[Array], str]  # lists the columns of a mask
 
 
 class Code(NamedTuple):
@@ -17,7 +20,7 @@ class Code(NamedTuple):
 
 
 class Step(ABC):
-    name: ClassVar[str]
+    name: ClassVar[str]  # in a pipeline
 
     @abstractmethod
     def apply(self, rows: Array) -> Array:
@@ -29,6 +32,14 @@ class Step(ABC):
 
     @abstractmethod
     def of_columns(self, picked: Array) -> "Step": ...
+
+    @property
+    @abstractmethod
+    def brief(self) -> str:
+        """A word or two for the account of the fit; none if nothing was changed."""
+
+    @abstractmethod
+    def notes(self, names: Names) -> list[Note]: ...
 
     @property
     @abstractmethod

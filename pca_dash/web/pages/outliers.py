@@ -124,7 +124,7 @@ def _oddity(scene: Scene, found: Distances, row: int) -> Parts:
     top = np.argsort(-shares, kind="stable")[:MOST_VARIABLES]
     names = [model.variables[place] for place in top]
     rows = [
-        [shorten(variable, 18), figure(value), figure(middle), f"{figure(low)} to {figure(high)}", percent(share)]
+        [shorten(variable, 18), percent(share), figure(value), figure(middle), f"{figure(low)} to {figure(high)}"]
         for variable, value, share, (low, middle, high) in zip(
             names, values[top], shares[top], contrast.typical_values(model, names), strict=True
         )
@@ -132,7 +132,7 @@ def _oddity(scene: Scene, found: Distances, row: int) -> Parts:
     return {
         "oddity-title": {"children": f"{shorten(name, 26)} is {LEVELS[found.level[row]]}"},
         "oddity-hint": {"children": "Click any row to see what sets it apart"},
-        "oddity": {"children": w.table(["Variable", "This row", "Median", "Middle 90%", "Part"], rows, "numbers")},
+        "oddity": {"children": w.table(["Variable", "Part", "This row", "Median", "Middle 90%"], rows, "numbers")},
     }
 
 

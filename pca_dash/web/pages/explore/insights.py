@@ -67,11 +67,12 @@ def _contrast(scene: Scene, selected: Array) -> list[Component]:
         )
         for column, category, these, rest in contrast.excesses(scene.model, selected, MOST_EXCESSES)
     ]
+    logged = scene.model.prepared.logged
     rows = [
-        [shorten(name, 24), figure(these), figure(rest), f"{gap:+.1f} SD"]
+        [("log " if name in logged else "") + shorten(name, 24), figure(these), figure(rest), f"{gap:+.1f} SD"]
         for name, gap, these, rest in contrast.differences(scene.model, selected, MOST_DIFFERENCES)
     ]
-    mean = " ".join(["Mean", *["log"] * scene.model.key.log, *["share"] * scene.model.key.shares, "of"])
+    mean = "Mean, as shares" if scene.model.key.shares else "Mean of"
     return [*excesses[:1], w.table([mean, "These", "Rest", "Gap"], rows, "numbers"), *excesses[1:]]
 
 

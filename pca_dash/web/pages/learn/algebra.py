@@ -132,7 +132,9 @@ def _how_many(desk: Desk) -> Screen:
         else teaching.planted_in(desk.model, number, noise.value)
     )
     built = (
-        "This table is made from" if desk.is_example else "This copy of your table keeps only its first components, as"
+        "This table is made from"
+        if desk.is_example
+        else "This copy of your table keeps only its first components, made equally strong, as"
     )
     return Screen(
         variance.scree(model, number, desk.main),

@@ -151,6 +151,7 @@ def _only_a_rotation(desk: Desk) -> Screen:
             "Turn the cloud until they lie along the axes. The new coordinates are the scores.",
             "The correlation falls to zero, but no distance changes and the total variance stays the same: "
             "nothing is lost until you drop a component.",
+            *["A component's sign is a convention, so an axis here runs backwards."] * bool(now.signs.min() < 0),
         ],
         {
             "Correlation": f"{now.correlation:z.2f}",
