@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 import pca_dash
 from pca_dash import cli
 from pca_dash.tables.examples import example_frame
+from tests.tables import csv
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
@@ -55,3 +56,8 @@ def command(monkeypatch, capsys):
         return code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def fit(save):
+    return lambda table, **options: pca_dash.fit(save(table if isinstance(table, str) else csv(table)), **options)

@@ -53,3 +53,7 @@ def intensities(features=120, samples=8, seed=0):
     rng = np.random.default_rng(seed)
     values = np.exp(rng.normal(9, 2, (features, 1)) + rng.normal(0, 0.5, (features, samples))).round(1)
     return pd.DataFrame(values, columns=[f"S{sample + 1}" for sample in range(samples)])
+
+
+def asked(analysis):
+    return [question.options for question in analysis.questions]

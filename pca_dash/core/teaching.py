@@ -14,7 +14,7 @@ from pca_dash.tables.infer.names import distinct_names
 from pca_dash.tables.reading import Reading
 
 SEED = 12
-MOST_ROWS, MOST_VARIABLES = 400, 100
+MOST_ROWS, MOST_VARIABLES, MOST_CELLS = 400, 600, 40_000
 ANGLES = np.linspace(0, 180, 1801)
 
 
@@ -41,7 +41,7 @@ def sampled(whole: Model, sample: Model) -> str:
 def sample_of(model: Model, colour: str) -> Model:
     """A fit of few enough rows and variables to play with."""
     rows = spread(len(model.rows), MOST_ROWS)
-    columns = spread(len(model.variables), MOST_VARIABLES)
+    columns = spread(len(model.variables), min(MOST_VARIABLES, MOST_CELLS // len(rows)))
     described = [name for name in (model.label, colour) if name and name not in model.variables]
     texts = {name: model.dataset.text(name, model.rows[rows]) for name in described}
     return fit(

@@ -14,8 +14,10 @@ LEAST_ROWS, MANY_FEATURES = 20, 100  # fewer rows of so many variables are judge
 def as_cause_of_outliers(model: Model, kept: int) -> Note | None:
     if model.key.log or outliers.of_fitted_rows(model, kept).level.max() < outliers.LEVELS.index("extreme"):
         return None
-    text = "Many variables are skewed, which is enough to make sound rows look extreme. Take logarithms?"
-    return Note(text, Rank.WARNING, "Take logs", {"log": True}) if _logs_would_help(_sample(model), CLEAR) else None
+    text = "Many variables are skewed, which is enough to make sound rows look extreme."
+    return (
+        Note(text, Rank.WARNING, "Take logarithms", {"log": True}) if _logs_would_help(_sample(model), CLEAR) else None
+    )
 
 
 def question(model: Model) -> Question | None:

@@ -56,7 +56,10 @@ class Head:
         if DECLARATION.match(self.rows[row][0]):
             return False
         filled = self.filled[row, self.used].sum()
-        return bool(2 * filled > self.used.sum() or (self.used.sum() == 2 and not self.filled[row, 0]))
+        names_the_numbers = self.numeric.sum() > 2 and self.is_word[row, self.numeric].all()
+        return bool(
+            names_the_numbers or 2 * filled > self.used.sum() or (self.used.sum() == 2 and not self.filled[row, 0])
+        )
 
     def holds_data(self, row: int) -> bool:
         found, words = self.is_number[row, self.numeric].sum(), self.is_word[row, self.numeric].sum()

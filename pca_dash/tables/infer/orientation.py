@@ -140,9 +140,8 @@ def _look_like_samples(dataset: Dataset, names: list[str], label: Column) -> boo
     is_uneven = profile.values.std() > profile.values.mean()  # features differ in size far more than samples do
     is_many = dataset.rows >= max(MANY_FEATURES, 2 * len(names))
     if agreement > CLOSELY_AGREEING and profile.size_range < SAME_SIZE:
-        return bool(
-            label.reason is Reason.AXIS or is_uneven or (in_series and is_many and profile.values.max() > ITEM_LEVELS)
-        )
+        are_ratings = profile.values.max() <= ITEM_LEVELS and not np.any(profile.values % 1)
+        return bool(label.reason is Reason.AXIS or is_uneven or (in_series and is_many and not are_ratings))
     if is_many and in_series and is_uneven and agreement > AGREEING and profile.size_range < SAME_KIND:
         return True
     if is_uneven and profile.size_range < SAME_KIND and _are_numbered(names):

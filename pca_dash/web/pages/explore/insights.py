@@ -69,7 +69,12 @@ def _contrast(scene: Scene, selected: Array) -> list[Component]:
     ]
     logged = scene.model.prepared.logged
     rows = [
-        [("log " if name in logged else "") + shorten(name, 24), figure(these), figure(rest), f"{gap:+.1f} SD"]
+        [
+            f"log {shorten(name, 17)}" if name in logged else shorten(name, 21),
+            figure(these),
+            figure(rest),
+            f"{gap:+.1f} SD",
+        ]
         for name, gap, these, rest in contrast.differences(scene.model, selected, MOST_DIFFERENCES)
     ]
     mean = "Mean, as shares" if scene.model.key.shares else "Mean of"
