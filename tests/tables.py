@@ -57,3 +57,9 @@ def intensities(features=120, samples=8, seed=0):
 
 def asked(analysis):
     return [question.options for question in analysis.questions]
+
+
+def with_column(values, place=2, name="κ"):
+    table = measures(len(values))
+    table.insert(place, name, values)
+    return table

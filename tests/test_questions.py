@@ -11,7 +11,7 @@ import pca_dash
 from pca_dash.exports.report import report
 from pca_dash.figures.view import View
 from pca_dash.tables.examples import EXAMPLES, load_example
-from tests.tables import answers, asked, csv, factors, intensities, measures, orchard
+from tests.tables import answers, asked, csv, factors, intensities, measures, orchard, with_column
 
 N = 60
 MEASURES = measures(N)
@@ -20,12 +20,6 @@ NAMES = list(MEASURES)
 
 def rng():
     return np.random.default_rng(3)
-
-
-def with_column(values, place=2, name="κ"):
-    table = MEASURES.copy()
-    table.insert(place, name, values)
-    return table
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pca_dash
-from tests.tables import answers, asked, csv, intensities, measures, orchard
+from tests.tables import answers, asked, csv, intensities, measures, orchard, with_column
 
 N = 60
 MEASURES = measures(N)
