@@ -40,7 +40,7 @@ def says(screen, title, expected):
     values = [float(number.replace(",", "")) for number in typed]
     is_rounded = text[-1] in "%°"
     assert_allclose(
-        values, np.ravel(expected), rtol=1e-3, atol=0.51 if is_rounded else 0.0051 * (title in FIXED_DECIMALS)
+        values, np.ravel(expected), rtol=5e-3, atol=0.51 if is_rounded else 0.0051 * (title in FIXED_DECIMALS)
     )
 
 

@@ -49,7 +49,7 @@ def test_only_a_rotation(lesson):
     start = numbers(board)
     assert [start[name] for name in ("Correlation", "Eigenvalues", "PC1 loadings", "PC2 loadings")] == [
         "0.87",
-        "4.009 and 0.2669",
+        "4.009 and 0.267",
         "(0.781, 0.625)",
         "(-0.625, 0.781)",
     ]
@@ -87,8 +87,8 @@ def test_how_many(lesson):
 
 def test_units(lesson):
     board = lesson(7)
-    assert list(numbers(board).values()) == ["over 99%", "1.0000, 0.0000, 0.0000", "0.3838, 0.3383, 0.2780"]
-    assert numbers(board.click("#switch input"))["x3 in PC1"] != "over 99%"
+    assert list(numbers(board).values()) == ["100%", "1.0000, 0.0000, 0.0000", "0.3838, 0.3383, 0.2780"]
+    assert numbers(board.click("#switch input"))["x3 in PC1"] != "100%"
     board.page.press("#dial [role=slider]", "Home")
     assert "Multiply it by 1\n" in board.settle().text("#lesson-text")
 

@@ -2,6 +2,7 @@ import io
 import re
 import subprocess
 import sys
+import time
 
 import pandas as pd
 import pytest
@@ -40,13 +41,13 @@ def test_outliers_page(visit, save, wine):
     board = visit("outliers")
     t2, q, _ = pca_dash.fit(wine).outliers.loc[121]
     assert "row 122 is extreme" in board.click_at("distances", t2, q).text("#oddity-card")
-    assert "ash\t3.23\t2.36" in board.text("#oddity")
+    assert "ash\t28%\t3.23\t2.36" in board.text("#oddity")
     assert board.go("explore").text("#selection").startswith("1 row")
     board.go("outliers").page.set_input_files("#rows-file", save(wine.drop(columns="hue").to_csv(index=False)))
     assert "lack 1 column of the model: hue" in board.settle().text("#new-rows-card")
     board.page.set_input_files("#rows-file", save(wine[:2].assign(ash=[2.4, 9]).to_csv(index=False)))
     assert "1 extreme and 0 unusual, of 2 rows" in board.settle().text("#new-rows-card")
-    assert "ash\t9" in board.click("#new-rows .link").text("#oddity")
+    assert "ash\t76%\t9" in board.click("#new-rows .link").text("#oddity")
     assert pd.read_csv(io.BytesIO(board.download("#new-rows >> text=Download"))).level.tolist() == ["usual", "extreme"]
     assert "Q is zero" in board.enter("#components input", 13).text("#distances-card")
 
@@ -98,6 +99,9 @@ input()
 def test_explore_from_python(visit, tmp_path, place):
     command, log = [sys.executable, "-u", "-c", EXPLORE, "{port}", place], tmp_path / "log"
     with Server(command, {"PCA_DASH_DATA_DIR": tmp_path / "data"}, log=log, stdin=subprocess.PIPE) as server:
+        deadline = time.monotonic() + 30
+        while "http" not in log.read_text() and time.monotonic() < deadline:  # it may answer before it has printed
+            time.sleep(0.05)
         address = re.search(r"http\S+", log.read_text())[0]
         assert "24 of 24 rows · 4 variables · centred only" in visit(address).text("#account")
         assert ("X-Frame-Options" in Visitor(server.url).fetch("")[2]) == (place == "script")

@@ -123,6 +123,11 @@ def _next_direction(desk: Desk) -> Screen:
     )
 
 
+def _variance(value: float) -> str:
+    """With three decimals at everyday sizes, so that the parts can be seen to add up."""
+    return f"{value:.3f}" if 0.1 <= value < 10 else figure(value)
+
+
 def _only_a_rotation(desk: Desk) -> Screen:
     plane = desk.few_variables(2)
     turn = dial("Turn, in percent", desk.study.dial, 0, 0, 100)
@@ -155,9 +160,9 @@ def _only_a_rotation(desk: Desk) -> Screen:
         ],
         {
             "Correlation": f"{now.correlation:z.2f}",
-            "Variance across and up": " + ".join(map(figure, now.variances)),
-            "Total": figure(now.variances.sum()),
-            "Eigenvalues": " and ".join(map(figure, plane.eigenvalues)),
+            "Variance across and up": " + ".join(map(_variance, now.variances)),
+            "Total": _variance(now.variances.sum()),
+            "Eigenvalues": " and ".join(map(_variance, plane.eigenvalues)),
             **{f"PC{c + 1} loadings": "({:z.3f}, {:z.3f})".format(*plane.loadings([c])[:, 0]) for c in range(2)},
         },
         picks=plane.variables if len(desk.model.variables) > 2 else (),

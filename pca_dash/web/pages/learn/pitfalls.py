@@ -40,7 +40,7 @@ def _units(desk: Desk) -> Screen:
             "it would blow up the quiet, noisy ones.",
         ],
         {
-            f"{shorten(name, 18)} in PC1": percent(parts[shown.variables.index(name)] / 100),
+            f"{shorten(name, 18)} in PC1": percent(np.ceil(10 * parts[shown.variables.index(name)]) / 1000),
             **{
                 f"Shares, {how}": ", ".join(f"{share:.4f}" for share in fit.shares[:3])
                 for how, fit in zip(("centred", "standardised"), fits, strict=True)
