@@ -51,7 +51,7 @@ def _shuffle(model: Model) -> Shuffled:
     line = np.quantile(found, 0.95, axis=0) if runs >= ENOUGH_RUNS else found.mean(0) + 2 * found.std(0, ddof=1)
     # Filling raises an eigenvalue by no evidence, so its line rises with it.
     line *= model.eigenvalues / observed
-    if _is_closed(model):  # its variance lies in one dimension fewer than that of its shuffles
+    if model.key.shares or _is_closed(model):  # its variance has one dimension fewer than its shuffles'
         line *= len(picked) / (len(picked) - 1)
     above = model.eigenvalues > line * (1 + 1e-6)
     return Shuffled(line, runs, rows, model.rank if above.all() else int(above.argmin()))
@@ -62,7 +62,7 @@ def _is_closed(model: Model) -> bool:
     reduced, picked = model.prepared.complete.reduced, model.prepared.picked
     totals = reduced.root @ np.bincount(picked, minlength=len(reduced.mean))
     unrelated = np.linalg.norm(reduced.deviation[picked]) * np.sqrt(reduced.rows - 1)
-    return model.key.shares or bool(np.linalg.norm(totals) < CLOSED * unrelated)
+    return bool(np.linalg.norm(totals) < CLOSED * unrelated)
 
 
 def _without_fills(model: Model) -> tuple[Array, Array]:

@@ -63,7 +63,7 @@ def _of_fitted_rows(model: Model, kept: int) -> Distances:
     from scipy.special import betainccinv
 
     n, found = len(model.rows), residuals.of(model, kept)
-    tails, ceiling = _tails(n, found.moments), (n - 1) ** 2 / n
+    tails, ceiling = _tails(n, found.moments), residuals.t2_ceiling(n)
     t2_limits = ceiling * betainccinv(kept / 2, (n - kept - 1) / 2, tails) if kept < n - 1 else tails * np.inf
     return Distances(found.t2, found.q, Limits(*t2_limits.tolist()), _q_limits(found.moments, tails), ceiling)
 

@@ -46,6 +46,11 @@ def t2_and_misfit(model: Model, scaled: Array, loadings: Array) -> tuple[Array, 
     return 1 / model.eigenvalues[: len(scores)] @ scores**2, scaled.T - loadings @ scores
 
 
+def t2_ceiling(n: int) -> float:
+    """The most that the T² of one of n fitted rows can be."""
+    return (n - 1) ** 2 / n
+
+
 def room(t2: Array, ceiling: float) -> Array:
     """The share of its Q that a row keeps, since the components lean towards rows that are far out."""
     shares = t2 / -ceiling
@@ -83,7 +88,7 @@ def _of(model: Model, kept: int) -> Residuals:
         q[block] = np.einsum("ij,ij->j", misfit, misfit)
     if kept == model.rank and not model.decomposition.truncated:
         return Residuals(t2, np.zeros(n), None, np.ones(n, bool))
-    fill, kept_share = model.prepared.complete.fill, room(t2, (n - 1) ** 2 / n)
+    fill, kept_share = model.prepared.complete.fill, room(t2, t2_ceiling(n))
     seen = _seen_shares(model, fill, loadings) if fill else None
     expected = kept_share if seen is None else kept_share * seen
     ordinary = ~_are_gross(q, expected)

@@ -1,10 +1,10 @@
 """Filling gaps."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from pca_dash.core.preprocess.step import Names
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, constant_columns
 from pca_dash.tables.notes import Note, Rank
@@ -24,9 +24,7 @@ class Fill:
 
     cells: Array  # a mask
     rank: int | None  # None if the means were asked for
-    spread: (
-        Array | None
-    )  # the standard deviations, with what the fills cannot predict; None if the means were asked for
+    spread: Array | None  # standard deviations, with what a fill by PCA cannot predict
 
     @lazy
     def per_row(self) -> Array:
@@ -36,7 +34,7 @@ class Fill:
     def rows(self) -> Array:
         return self.per_row > 0
 
-    def notes(self, names: Callable[[Array], str]) -> list[Note]:
+    def notes(self, names: Names) -> list[Note]:
         how = f"by regularised iterative PCA of rank {self.rank}" if self.rank else "with the column's mean"
         how += ", since no component predicts them" * (self.rank == 0)
         cells = f"{count(int(self.per_row.sum()), 'gap')} in {count(int(self.rows.sum()), 'row')}"
