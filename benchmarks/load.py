@@ -25,11 +25,10 @@ def _table(rows, columns, seed):
 def _act(visitor, rows, **changes):
     """As the page does: the first picture, and then the slow parts. Gives the time to the first."""
     started = time.perf_counter()
-    answer = visitor.set(**changes)
+    visitor.draw({"target": "set", "value": changes})
     elapsed = time.perf_counter() - started
-    assert f" {rows:,} of {rows:,} rows" in answer["props"]["account-line"]["children"][1], answer.get("error")
-    if answer["waiting"]:
-        assert "error" not in visitor.view(patient=True)
+    visitor.describe()
+    assert f" {rows:,} of {rows:,} rows" in visitor.props["account-line.children"][2]
     return elapsed
 
 

@@ -26,12 +26,19 @@ STOPWATCH = """graphs => {
             if (plot.data !== old && plot.data.length) plot.removeListener("plotly_afterplot", check), done();
         });
     });
-    const rested = () => new Promise(done => new MutationObserver((_, observer) => {
-        const body = document.body.dataset;
-        if (started && body.state === "idle" && !("uploading" in body)) observer.disconnect(), done();
-    }).observe(document.body, {attributeFilter: ["data-state"]}));
-    window.elapsed = Promise.all(graphs.length ? graphs.map(redrawn) : [rested()]).then(() => new Promise(done =>
-        requestAnimationFrame(() => setTimeout(() => done(performance.now() - started)))));
+    const onScreen = () => new Promise(done =>
+        requestAnimationFrame(() => setTimeout(() => done(performance.now() - started))));
+    // One request may lead to another, so the last counts that nothing follows for a while.
+    const rested = () => new Promise(done => {
+        let timer;
+        new MutationObserver((_, observer) => {
+            clearTimeout(timer);
+            if (document.body.dataset.jobs !== "0") return;
+            const time = new Promise(applied => setTimeout(applied, 4)).then(onScreen);
+            timer = setTimeout(() => (observer.disconnect(), done(time)), 500);
+        }).observe(document.body, {attributeFilter: ["data-jobs"]});
+    });
+    window.elapsed = graphs.length ? Promise.all(graphs.map(redrawn)).then(onScreen) : rested();
 }"""
 
 

@@ -12,6 +12,7 @@ import click
 
 import pca_dash
 from pca_dash.errors import InputError
+from pca_dash.wording import when
 
 HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
@@ -132,7 +133,7 @@ def fit(file: Path, as_json: bool, out: Path | None, project: Path | None, **cho
 def _progress(text: str) -> None:
     """One line that rewrites itself, for a person at a terminal only."""
     if sys.stderr.isatty():
-        click.echo(f"\r\x1b[K{_printable(text)}{' ...' * bool(text)}", nl=False, err=True)
+        click.echo(f"\r\x1b[K{_printable(text)}{when(text, ' ...')}", nl=False, err=True)
 
 
 def _printable(text: str) -> str:

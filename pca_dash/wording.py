@@ -9,6 +9,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def when(condition: object, text: str) -> str:
+    """Words that are said only sometimes."""
+    return text if condition else ""
+
+
 def listing(items: Sequence[object], most: int = 5, total: int | None = None) -> str:
     """'a, b and c', or 'a, b and 7 more'. `total` is for when `items` holds only the first few."""
     words = [str(item) for item in items[:most]]

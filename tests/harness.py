@@ -126,7 +126,7 @@ class Dashboard:
     def __init__(self, browser, url, width=1366, height=768, **context):
         self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(int(os.environ.get("TMO", 60_000)))
         self.faults = []
         own = ("/".join(url.split("/")[:3]) + "/", "data:", "blob:")
         self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
@@ -140,8 +140,8 @@ class Dashboard:
             """() => new Promise((done, fail) => {
                 let calm = 0, waited = 0;
                 const timer = setInterval(() => {
-                    const body = document.body.dataset;
-                    calm = body.state === "idle" && !("uploading" in body) ? calm + 1 : 0;
+                    const isDrawing = document.querySelector("[data-dash-is-loading]");
+                    calm = document.body.dataset.jobs === "0" && !isDrawing ? calm + 1 : 0;
                     if (calm > 9) clearInterval(timer), done();
                     if (++waited > 6000) clearInterval(timer), fail(new Error("the page never came to rest"));
                 }, 20);
@@ -215,6 +215,23 @@ class Dashboard:
         self.trace([self.pixel(graph, *point) for point in points])
         self.page.mouse.up()
         return self.settle()
+
+    def swipe(self, pixels):
+        """Drag a finger through these screen positions."""
+        screen = self.context.new_cdp_session(self.page)
+        for step, (x, y) in enumerate(pixels):
+            screen.send(
+                "Input.dispatchTouchEvent",
+                {"type": "touchMove" if step else "touchStart", "touchPoints": [{"x": x, "y": y}]},
+            )
+            self.page.wait_for_timeout(20)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return self.settle()
+
+    def box(self, selector):
+        """Left, top, right and bottom on the screen."""
+        box = self.page.locator(selector).first.bounding_box()
+        return box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"]
 
     def tool(self, graph, title):
         self.page.hover(f"#{graph} .nsewdrag")

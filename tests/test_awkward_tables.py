@@ -1,5 +1,7 @@
 """Every page, lesson and export copes with tables at the edge of what can be fitted."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,8 +9,9 @@ import pytest
 from pca_dash.exports.files import ARCHIVE
 from pca_dash.settings import Settings
 from pca_dash.web.app import create_app
-from pca_dash.web.library import Library
+from pca_dash.web.storage.open_tables import OpenTables
 from tests.tables import factors, orchard
+from tests.visitor import InProcess
 
 
 def frame(values, **more):
@@ -31,7 +34,7 @@ TABLES = {
 }
 VISITS = [
     {"labels": True, "ellipses": "mean", "scaling": "correlations", "shape": "kind", "selected": "2"},
-    {"layout": "3d", "colour": "v1", "listed": True},
+    {"layout": "3d", "camera": [0, 0, 2, 0, 0, 0], "colour": "v1", "listed": True},
     {"layout": "pairs", "colour": "when", "selected": "1-9999", "listed": False},
     {"page": "components", "bootstrap": True, "varimax": True, "pair": ["v0", "v1"], "measure": "cos2"},
     {"page": "outliers", "components": 1, "selected": None},
@@ -44,23 +47,16 @@ VISITS = [
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    server = create_app(Library(Settings(data_dir=tmp_path_factory.mktemp("data"))), set()).server
-    del server.error_handler_spec[None][None][Exception]  # so that a failure shows its traceback
-    server.testing = True
-    return server.test_client()
+    return create_app(OpenTables(Settings(data_dir=tmp_path_factory.mktemp("data"))), set()).server.test_client()
 
 
 @pytest.mark.parametrize("standardise", [True, False])
 @pytest.mark.parametrize("name", TABLES)
 def test_every_page_and_export(client, name, standardise):
-    address = client.post("/upload?name=t.csv", data=TABLES[name].to_csv(index=False)).json["url"][1:]
+    visitor = InProcess(client)
+    assert visitor.upload(TABLES[name].to_csv(index=False))[0] == 200
     for changes in VISITS:
-        events = [{"target": "set", "value": {"standardise": standardise, **changes}}]
-        while True:
-            answer = client.post("/view", json={"address": address, "events": events, "patient": True}).json
-            assert "error" not in answer, changes
-            assert "nan" not in str(answer["props"]).replace("nant", "")
-            address, events = answer["address"], []
-            if not answer["waiting"]:
-                break
-    assert client.post(f"/download/{ARCHIVE}", data={"address": address}).data.startswith(b"PK")
+        assert visitor.set(standardise=standardise, **changes) is None, changes
+        words = [value for name, value in visitor.props.items() if name.endswith(".children")]
+        assert not re.search(r"\bnan\b", str(words))
+    assert visitor.download(ARCHIVE).startswith(b"PK")

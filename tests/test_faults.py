@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 from pca_dash.settings import Settings
-from pca_dash.web.store import Store
+from pca_dash.web.storage.uploads import Store
 from tests import harness
 from tests.tables import factors, orchard
 from tests.visitor import Visitor
@@ -59,7 +59,7 @@ def test_kill_during_an_upload(server, earlier, tmp_path, monkeypatch):
         server.kill()
     server.start()
     assert len(list(tmp_path.glob("data/uploads/*"))) == 1
-    monkeypatch.setattr("pca_dash.web.store.ABANDONED_SECONDS", 0)
+    monkeypatch.setattr("pca_dash.web.storage.uploads.ABANDONED_SECONDS", 0)
     Store(Settings(data_dir=tmp_path / "data")).sweep()
     assert not list(tmp_path.glob("data/scratch/*"))
 
@@ -82,7 +82,8 @@ def test_kill_during_a_fit(server, earlier):
         server.kill()
         assert fitting.exception()
     server.start()
-    assert "60,000 of 60,000" in visitor.set(missing="pca")["props"]["account-line"]["children"][1]
+    assert visitor.set(missing="pca") is None
+    assert "60,000 of 60,000" in visitor.account()
 
 
 def test_full_disk(server, earlier, tmp_path):

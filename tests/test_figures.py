@@ -12,12 +12,15 @@ from PIL import Image
 
 import pca_dash
 from pca_dash import figures
-from pca_dash.figures import labels, picking, planes, scatter, spaces, theme
-from pca_dash.figures.arrows import Biplot
-from pca_dash.figures.marks import Marks
-from pca_dash.figures.theme import Size
+from pca_dash.figures.biplot import Biplot
+from pca_dash.figures.render import labels, picking, scatter, theme
+from pca_dash.figures.render.row_style import RowStyle
+from pca_dash.figures.render.theme import Size
+from pca_dash.figures.render.viewport import Viewport
+from pca_dash.figures.score_pairs import draw_pairs
+from pca_dash.figures.scores import draw_scores
+from pca_dash.figures.scores_3d import draw_scores_3d
 from pca_dash.figures.view import View
-from pca_dash.figures.viewport import Viewport
 from tests.tables import factors
 
 
@@ -32,15 +35,15 @@ def test_public_figures_are_valid_and_offer_no_upload(name, table):
 
 
 def test_other_layouts_are_valid(wine):
-    marks = Marks(pca_dash.fit(wine).model, View(colour="hue", shape="cultivar"))
-    assert len(go.Figure(spaces.in_three_dimensions(marks, Size())).data[0].x) == 178
-    assert sum(len(trace.text or ()) for trace in go.Figure(spaces.pairs(marks, Size())).data) == 6 * 178
+    style = RowStyle(pca_dash.fit(wine).model, View(colour="hue", shape="cultivar"))
+    assert len(go.Figure(draw_scores_3d(style, Size())).data[0].x) == 178
+    assert sum(len(trace.text or ()) for trace in go.Figure(draw_pairs(style, Size())).data) == 6 * 178
 
 
 @pytest.mark.parametrize("scaling", ["distances", "correlations"])
 def test_biplot_rebuilds_the_table(wine, scaling):
     analysis = pca_dash.fit(wine, components=2)
-    biplot = Biplot.of(Marks(analysis.model, View(scaling=scaling)), Size())
+    biplot = Biplot.of(RowStyle(analysis.model, View(scaling=scaling)), Size())
     drawn = np.column_stack([biplot.cloud.x, biplot.cloud.y]) @ biplot.arrows.tips.T / biplot.stretch
     assert_allclose(drawn, (analysis.scores @ analysis.loadings.T)[biplot.arrows.names], atol=1e-5)
     assert_allclose(biplot.arrows.cos2, analysis.cos2.sum(axis=1)[biplot.arrows.names])
@@ -64,7 +67,7 @@ def test_a_density_shows_every_row_and_the_extremes_as_points():
 
 def test_zooming_turns_a_density_into_points():
     analysis = pca_dash.fit(factors(50_000, 5), components=2)
-    drawn = planes.scores(Marks(analysis.model, View()), Size(360, 348), zoom=(-0.2, 0.2, -0.2, 0.2))
+    drawn = draw_scores(RowStyle(analysis.model, View()), Size(360, 348), zoom=(-0.2, 0.2, -0.2, 0.2))
     assert not drawn["layout"]["images"]
     assert len(drawn["data"][0]["x"]) == (analysis.scores.abs() <= 0.2).all(axis=1).sum() < scatter.MOST_POINTS
 

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_dash.core import teaching
-from pca_dash.figures.theme import Size
+from pca_dash.figures.render.theme import Size
 from pca_dash.web.pages.learn import LESSONS
 from pca_dash.web.pages.learn.lesson import Desk
 from pca_dash.web.state import Study

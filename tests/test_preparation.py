@@ -108,14 +108,14 @@ def test_column_that_is_constant_once_rows_are_excluded():
     ("options", "message"),
     [
         ({"components": 9}, "choose 1 to 4, not 9"),
-        ({"components": 0}, "from 1"),
+        ({"components": 0}, "greater than or equal to 1"),
         ({"ignore": "hieght"}, "Did you mean 'height'"),
         ({"variable": "soil"}, "holds text"),
         ({"ignore": "tilt", "group": "tilt"}, "two roles"),
         ({"exclude": "Bush"}, "No row is labelled 'Bush'"),
         ({"exclude_rows": "99"}, "past the end"),
         ({"exclude_rows": "1-22"}, "only 2 rows"),
-        ({"missing": "guess"}, "auto, drop, mean, pca"),
+        ({"missing": "guess"}, "'auto', 'drop', 'mean' or 'pca'"),
         ({"ignore": ["height", "girth", "fruit"]}, "only one numeric variable"),
     ],
 )

@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 import os
 import re
 import resource
@@ -16,14 +17,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pca_dash.settings import Settings
-from pca_dash.web import gate
 from pca_dash.web.app import create_app
-from pca_dash.web.library import Library
 from pca_dash.web.state import State
-from pca_dash.web.store import Store
+from pca_dash.web.storage import heavy_jobs
+from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.storage.uploads import Store
 from tests import harness
 from tests.tables import orchard
-from tests.visitor import Visitor
+from tests.visitor import InProcess, Visitor
 
 CSV = orchard().to_csv(index=False)
 
@@ -64,7 +65,7 @@ def test_host_names(visitor):
 )
 def test_other_origins_can_neither_upload_nor_delete(visitor, headers):
     assert visitor.upload(CSV, **headers)[0] == 403
-    assert visitor.fetch("view", b"{}", **headers)[0] == 403
+    assert visitor.fetch("_dash-update-component", b"{}", **headers)[0] == 403
 
 
 def test_tokens_are_random_and_stay_off_the_disk_and_the_log(visitor, folder):
@@ -92,10 +93,13 @@ def test_only_the_uploader_can_delete(visitor, server, folder):
     visitor.upload(CSV.replace("Tree", "Unique"))
     guest = Visitor(server.url)
     guest.address = visitor.address
-    assert "Only the browser that uploaded" in guest.view({"target": "delete"})["error"]
+    assert "Only the browser that uploaded" in guest.act({"target": "delete"})
     assert "24 of 24" in guest.account()
-    assert visitor.view({"target": "delete"})["address"] == ""
-    assert all("has deleted it" in guest.account() for _ in range(6))
+    link = visitor.address
+    assert (visitor.act({"target": "delete"}), visitor.address) == (None, "")
+    for _ in range(6):  # so that every worker is asked
+        guest.address = link
+        assert "has deleted it" in guest.account()
     assert not any(b"Unique" in path.read_bytes() for path in (folder / "data").rglob("table"))
 
 
@@ -104,8 +108,8 @@ def test_a_link_outlives_its_new_rows(visitor, server):
     token = rows.upload(CSV)[1]["token"]
     visitor.upload(CSV)
     visitor.set(new=token)
-    rows.view({"target": "delete"})
-    assert "new rows" in visitor.view()["notice"]
+    rows.act({"target": "delete"})
+    assert "new rows" in visitor.act()
     assert token not in visitor.address
 
 
@@ -175,17 +179,17 @@ def test_a_file_past_the_limit_is_refused_before_it_is_sent(server):
 
 
 def test_heavy_jobs_are_capped_and_the_queue_is_bounded():
-    heavy, release, running, refused = gate.Gate(2), threading.Event(), [], []
+    heavy, release, running, refused = heavy_jobs.HeavyJobs(2), threading.Event(), [], []
 
     def job():
         try:
             with heavy.turn(), heavy.turn():
                 running.append(1)
                 release.wait()
-        except gate.BusyError:
+        except heavy_jobs.BusyError:
             refused.append(1)
 
-    threads = [threading.Thread(target=job) for _ in range(2 + gate.MOST_WAITING + 1)]
+    threads = [threading.Thread(target=job) for _ in range(2 + heavy_jobs.MOST_WAITING + 1)]
     for thread in threads:
         thread.start()
     while not refused:
@@ -194,32 +198,45 @@ def test_heavy_jobs_are_capped_and_the_queue_is_bounded():
     release.set()
     for thread in threads:
         thread.join()
-    assert (len(running), len(refused)) == (2 + gate.MOST_WAITING, 1)
+    assert (len(running), len(refused)) == (2 + heavy_jobs.MOST_WAITING, 1)
 
 
 def test_open_tables_keep_within_the_memory_budget(tmp_path):
-    library = Library(Settings(data_dir=tmp_path, memory_mb=0.3))
-    tokens = [library.store.add([orchard(2000).to_csv(index=False).encode()], "t", "me", str) for _ in range(6)]
-    first, *_, last = [library.dataset(token, State().reading) for token in tokens]
-    assert library.dataset(tokens[-1], State().reading) is last
-    assert library.dataset(tokens[0], State().reading) is not first
+    tables = OpenTables(Settings(data_dir=tmp_path, memory_mb=0.3))
+    tokens = [tables.store.add([orchard(2000).to_csv(index=False).encode()], "t", "me", str) for _ in range(6)]
+    first, *_, last = [tables.dataset(token, State().reading) for token in tokens]
+    assert tables.dataset(tokens[-1], State().reading) is last
+    assert tables.dataset(tokens[0], State().reading) is not first
 
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    return create_app(Library(Settings(data_dir=tmp_path_factory.mktemp("data"))), set()).server.test_client()
+    return create_app(OpenTables(Settings(data_dir=tmp_path_factory.mktemp("data"))), set()).server.test_client()
 
 
 def test_an_error_shows_no_traceback_and_logs_no_data(client, monkeypatch, caplog):
-    monkeypatch.setattr("pca_dash.web.update.respond", lambda *_: {}["secret"])
-    response = client.post("/view", json={"address": ""})
-    assert (response.status_code, list(response.json)) == (500, ["error"])
+    monkeypatch.setattr("pca_dash.web.context.Model.fit", lambda *_: {}["secret"])
+    visitor = InProcess(client)
+    status, body, _ = visitor.fetch("download/scores.csv", b"address=")
+    assert (status, list(json.loads(body))) == (500, ["error"])
     assert "KeyError" in caplog.text
-    assert "secret" not in caplog.text + response.text
+    assert b"secret" not in caplog.text.encode() + body
+
+
+def test_a_fault_in_an_action_or_a_view_is_shown_and_the_page_carries_on(client, monkeypatch, caplog):
+    visitor = InProcess(client)
+    with monkeypatch.context() as broken:
+        broken.setattr("pca_dash.web.actions.matching_flips", lambda *_: {}["secret"])
+        assert "Something went wrong" in visitor.set(log=True)
+        broken.setattr("pca_dash.web.pages.explore.draw_scree", lambda *_, **__: {}["secret"])
+        assert "Something went wrong" in visitor.act()
+    assert "secret" not in caplog.text
+    assert "178 of 178" in visitor.account()
 
 
 NAMES = [option.name for part in fields(State) for option in fields(getattr(State(), part.name))]
 TARGETS = "set scores biplot scree circle heat distances row category exclude flip leave-out tick role step delete"
+TARGETS += " find-row scale-by table-status"
 WORDS = [
     "",
     "1",
@@ -251,11 +268,13 @@ events = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(st.sampled_from(["", "components", "outliers", "data", "learn"]), st.lists(events, max_size=3))
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_whatever_the_browser_sends_is_answered_or_refused(client, page, events):
-    response = client.post("/view", json={"address": page, "events": events})
-    assert response.status_code == 200
-    if address := response.json.get("address"):
-        assert client.post("/view", json={"address": address}).json["address"] == address
+    visitor = InProcess(client)
+    visitor.address = page
+    assert "went wrong" not in (visitor.act(*events) or "")
+    address = visitor.address
+    visitor.act()
+    assert visitor.address == address

@@ -40,11 +40,16 @@ def blocks(rows: int, columns: int, least: int = 1) -> list[slice]:
     return [slice(start, start + step) for start in range(0, rows, step)]
 
 
+def is_wide(rows: int, columns: int) -> bool:
+    """Whether reducing the rows would gain too little, so that the centred matrix serves as its own root."""
+    return rows <= 2 * columns or columns > TRUNCATE_ABOVE
+
+
 def reduce_rows(matrix: Array) -> Reduced:
     n, p = matrix.shape
     with np.errstate(all="ignore"):
         mean = np.ones(n) @ matrix / n
-        if n <= 2 * p or p > TRUNCATE_ABOVE:
+        if is_wide(n, p):
             root = matrix - mean
             rest = np.ones(n) @ root / n  # what rounding left of a large mean
             if np.any(np.abs(rest) > 100 * EPSILON * np.abs(root[:8]).max(0)):

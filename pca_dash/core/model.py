@@ -1,10 +1,12 @@
 """The fitted model as plain arrays. Components are counted from 0 here, and from 1 wherever users see them."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
+import pyarrow.compute as pc
 
 from pca_dash.core.decompose import Decomposition, decompose, project
 from pca_dash.core.options import Options
@@ -94,6 +96,15 @@ class Model:
             return names
         among = self.dataset.row_names(self.label, self.rows[:20])
         return [shorten(name, length, among) for name in names]
+
+    def find_rows(self, text: str, most: int) -> Array:
+        """The first fitted rows whose names hold a text, as positions in the table as read."""
+        if self.label and text:
+            found = np.asarray(pc.match_substring(self.dataset.text(self.label), text, ignore_case=True))
+            return np.asarray(self.rows[self.of_fitted(found)][:most])
+        number = re.sub(r"\D", "", text)[:9]
+        first = np.searchsorted(self.rows, int(number or 0) - 1)
+        return self.rows[first : first + most]
 
     def short(self, variable: str, length: int) -> str:
         return shorten(variable, length, self.variables[:20])

@@ -1,26 +1,30 @@
 """Every choice that changes a number. The page, the command and the API all build this."""
 
 from dataclasses import dataclass, field, replace
-from numbers import Integral
-from typing import Literal, get_args
+from typing import Annotated, Literal
 
+from annotated_types import Ge, Interval
+from pandas.api.types import is_list_like
+
+from pca_dash.checking import Checked
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 from pca_dash.tables.columns import ROLE_OPTIONS, Role
 
 Missing = Literal["auto", "drop", "mean", "pca"]
+Component = Annotated[int, Ge(1)]  # as users count them
 
 
 @dataclass(frozen=True)
-class Options:
+class Options(Checked):
     standardise: bool = True
     pareto: bool = False  # takes the place of standardising
     log: bool = False
     shares: bool = False
     missing: Missing = "auto"
-    components: int | None = None  # None follows the suggestion
-    threshold: float = 0.95
-    flip: tuple[int, ...] = ()
+    components: Component | None = None  # None follows the suggestion
+    threshold: Annotated[float, Interval(gt=0, le=1)] = 0.95
+    flip: tuple[Component, ...] = ()
     variable: tuple[str, ...] = ()
     supplementary: tuple[str, ...] = ()
     group: tuple[str, ...] = ()
@@ -30,24 +34,15 @@ class Options:
     exclude_rows: Rows = field(default_factory=Rows)
 
     def __post_init__(self) -> None:
-        for name in (*ROLE_OPTIONS, "exclude", "flip"):
+        for name in (*ROLE_OPTIONS, "exclude"):  # a DataFrame's labels may be of any type
             given = getattr(self, name)
-            items = (given,) if isinstance(given, str | Integral) else given
-            object.__setattr__(self, name, tuple(items if name == "flip" else map(str, items)))
-        if isinstance(self.exclude_rows, str):
-            object.__setattr__(self, "exclude_rows", Rows.parse(self.exclude_rows))
-        if self.missing not in get_args(Missing):
-            raise InputError(f"missing is {self.missing!r}, but must be one of: {', '.join(get_args(Missing))}.")
-        for number in (*self.flip, *([] if self.components is None else [self.components])):
-            if not isinstance(number, Integral) or int(number) < 1:
-                raise InputError(f"Components are counted in whole numbers from 1, but got {number!r}.")
-        if not 0 < self.threshold <= 1:
-            raise InputError(f"The threshold is {self.threshold!r}, but must be a share above 0 and at most 1.")
+            object.__setattr__(self, name, tuple(map(str, given if is_list_like(given) else [given])))
+        super().__post_init__()
 
     @property
     def of_decomposition(self) -> "Options":
         """Without the choices that leave the decomposition as it is."""
-        return replace(self, components=None, threshold=1, flip=())
+        return replace(self, components=None, threshold=Options.threshold, flip=())
 
     @property
     def power(self) -> float:

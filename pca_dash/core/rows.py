@@ -5,6 +5,7 @@ import binascii
 import re
 import zlib
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,13 @@ class Rows:
         mask = np.zeros(int(np.max(positions, initial=0)) + 1, bool)
         mask[np.asarray(positions, int)] = True
         return cls.of_mask(mask)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: Any) -> Any:
+        """As an option, rows may be given as text."""
+        from pydantic_core.core_schema import no_info_plain_validator_function
+
+        return no_info_plain_validator_function(lambda rows: rows if isinstance(rows, cls) else cls.parse(str(rows)))
 
     def __bool__(self) -> bool:
         return bool(self.bits)

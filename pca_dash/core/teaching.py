@@ -33,7 +33,11 @@ def with_values(model: Model, matrix: Array, names: list[str] | None = None, pow
 def sampled(whole: Model, sample: Model) -> str:
     """How the lessons' table differs from the whole fit, if it does."""
     (rows, n), (variables, p) = (len(sample.rows), len(whole.rows)), (len(sample.variables), len(whole.variables))
-    parts = [f"{rows} of its {n:,} rows"] * (rows < n) + [f"{variables} of its {p:,} variables"] * (variables < p)
+    parts = [
+        f"{some} of its {every:,} {noun}"
+        for some, every, noun in ((rows, n, "rows"), (variables, p, "variables"))
+        if some < every
+    ]
     said = f"a sample of {' and '.join(parts)}" if parts else ""
     return said if whole.prepared.filled is None else f"{said or 'your table'}, with filled gaps taken for data"
 

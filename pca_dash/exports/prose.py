@@ -9,7 +9,7 @@ from pca_dash.core.diagnostics import how_many
 from pca_dash.core.interpret.conventions import conventions
 from pca_dash.core.model import Model
 from pca_dash.tables.arrays import Array
-from pca_dash.wording import count, listing, shorten
+from pca_dash.wording import count, listing, shorten, when
 
 FILLED = (
     "Other tools take filled cells for data, so on data.csv they scale by narrower deviations and overstate the "
@@ -20,8 +20,8 @@ FILLED = (
 def methods(analysis: Analysis, version: str) -> str:
     model, options, kept = analysis.model, analysis.options, analysis.components
     shuffled = how_many.shuffled(model)
-    sampled = f" of {shuffled.rows:,} sampled rows" * (shuffled.rows < len(model.rows))
-    observed = ", on the observed values alone" * (model.prepared.filled is not None)
+    sampled = when(shuffled.rows < len(model.rows), f" of {shuffled.rows:,} sampled rows")
+    observed = when(model.prepared.filled is not None, ", on the observed values alone")
     chosen = "by the analyst's choice" if options.components else _by_default(kept, shuffled.suggested)
     flipped = listing([f"PC{number}" for number in sorted(set(options.flip)) if number <= kept], 50)
     sentences = [
@@ -44,7 +44,7 @@ def _by_default(kept: int, suggested: int) -> str:
 
 
 def _outlier_method(analysis: Analysis) -> str:
-    found, cells = analysis.distances, " on the observed cells" * (analysis.model.prepared.filled is not None)
+    found, cells = analysis.distances, when(analysis.model.prepared.filled is not None, " on the observed cells")
     tests = {
         "Hotelling's T² against Beta limits": found.t2_limits,
         f"the squared residual Q{cells}, corrected for leverage, against three-moment χ² limits": found.q_limits,

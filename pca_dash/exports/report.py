@@ -12,13 +12,17 @@ from pca_dash.core.interpret import sentences
 from pca_dash.core.new_rows import NewRows
 from pca_dash.exports import prose
 from pca_dash.exports.templating import VERSION, render
-from pca_dash.figures import distances, planes, scatter, theme, variance
-from pca_dash.figures.arrows import Biplot
-from pca_dash.figures.marks import Marks
-from pca_dash.figures.theme import Size
+from pca_dash.figures.biplot import Biplot
+from pca_dash.figures.cumulative import draw_cumulative
+from pca_dash.figures.distances import draw_distances
+from pca_dash.figures.render import raster, theme
+from pca_dash.figures.render.row_style import RowStyle
+from pca_dash.figures.render.theme import Size
+from pca_dash.figures.scores import draw_scores
+from pca_dash.figures.scree import draw_scree
 from pca_dash.figures.view import View
 from pca_dash.tables.notes import most_pressing
-from pca_dash.wording import figure, p_value, shorten
+from pca_dash.wording import figure, p_value, shorten, when
 
 MOST_ROWS, MOST_COLUMNS, MOST_OUTLIERS = 30, 8, 10
 LARGE, SMALL = Size(640, 460), Size(400, 260)
@@ -26,21 +30,21 @@ LARGE, SMALL = Size(640, 460), Size(400, 260)
 
 def report(analysis: Analysis, view: View, new: NewRows | None, declined: tuple[str, ...] = ()) -> bytes:
     model, kept, found = analysis.model, analysis.components, analysis.distances
-    axes, marks = view.axes(model), Marks(model, replace(view, layout="plane"))
+    axes, style = view.axes(model), RowStyle(model, replace(view, layout="plane"))
     described = tuple(sorted({*axes, *range(min(kept, MOST_COLUMNS))}))
     meanings = [*(sentences.describe(model, axis) for axis in described), *sentences.best_separations(model, described)]
     loadings = analysis.loadings.to_numpy()[:, :MOST_COLUMNS]
     largest = model.strongest(range(loadings.shape[1]), MOST_ROWS)
     oddest, skewed = found.ranked(MOST_OUTLIERS), skew.as_cause_of_outliers(model, kept)
     shares = analysis.variance.head(min(max(kept + 2, 6), MOST_ROWS))
-    drawing = "Shading shows the density of all rows; points are the extreme ones. " * (
-        len(model.rows) > scatter.MOST_POINTS
+    drawing = when(
+        len(model.rows) > raster.MOST_DOTS, "Shading shows the density of all rows; points are the extreme ones. "
     )
     drawing += {
         "none": "",
         "rows": "Ellipses show where 95% of a group's rows fall.",
         "mean": "Ellipses show where a group's mean lies (95%).",
-    }[marks.ellipses]
+    }[style.ellipses]
     return render(
         "report.html",
         name=analysis.dataset.name,
@@ -56,7 +60,7 @@ def report(analysis: Analysis, view: View, new: NewRows | None, declined: tuple[
                 for name, value, share, total, noise in shares.itertuples()
             ],
         ),
-        loadings_title="Loadings" + f" of the strongest {MOST_ROWS} variables" * (len(loadings) > MOST_ROWS),
+        loadings_title="Loadings" + when(len(loadings) > MOST_ROWS, f" of the strongest {MOST_ROWS} variables"),
         loadings=(
             ["Variable", *analysis.loadings.columns[:MOST_COLUMNS]],
             [[shorten(model.variables[row], 50), *(f"{value:z.3f}" for value in loadings[row])] for row in largest],
@@ -84,24 +88,24 @@ def report(analysis: Analysis, view: View, new: NewRows | None, declined: tuple[
         remarks=[*analysis.remarks, *(new.notes if new else ())],
         methods=prose.methods(analysis, VERSION),
         comparison=prose.comparison(model),
-        figures=_figures(analysis, marks, new),
+        figures=_figures(analysis, style, new),
         config=theme.CONFIG | {"modeBarButtonsToRemove": ["select2d", "lasso2d"]},
         plotly_js=plotly.offline.get_plotlyjs(),
     )
 
 
 def _tested(value: float, p: float) -> str:
-    return figure(round(value, 3)) + f" ({p_value(p)})" * bool(p_value(p))
+    return figure(round(value, 3)) + when(p_value(p), f" ({p_value(p)})")
 
 
-def _figures(analysis: Analysis, marks: Marks, new: NewRows | None) -> str:
+def _figures(analysis: Analysis, style: RowStyle, new: NewRows | None) -> str:
     model, kept = analysis.model, analysis.components
     figures = {
-        "scores": planes.scores(marks, LARGE, new=new),
-        "biplot": Biplot.of(marks, LARGE).figure(),
-        "scree": variance.scree(model, kept, SMALL),
-        "cumulative": variance.cumulative(model, kept, analysis.options.threshold, SMALL),
-        "distances": distances.t2_against_q(marks, kept, LARGE, new=new),
+        "scores": draw_scores(style, LARGE, new=new),
+        "biplot": Biplot.of(style, LARGE).figure(),
+        "scree": draw_scree(model, kept, SMALL),
+        "cumulative": draw_cumulative(model, kept, analysis.options.threshold, SMALL),
+        "distances": draw_distances(style, kept, LARGE, new=new),
     }
     for drawn in figures.values():
         drawn["layout"]["dragmode"] = "zoom"

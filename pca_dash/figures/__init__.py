@@ -1,12 +1,18 @@
-"""Plotly figures of an Analysis. Importing this does not load Plotly; drawing the first figure does."""
+"""Plotly figures of an Analysis. Importing this does not load Plotly; drawing the first figure does.
+
+The four public functions hide the modules of the same names: import from those as `from pca_dash.figures.scree import`.
+"""
 
 from typing import TYPE_CHECKING, Any
 
 from pca_dash.core.analysis import Analysis
-from pca_dash.figures import planes, theme, variance
-from pca_dash.figures.arrows import Biplot
-from pca_dash.figures.marks import Marks
-from pca_dash.figures.theme import CONFIG, Figure, Size
+from pca_dash.figures.biplot import Biplot
+from pca_dash.figures.cumulative import draw_cumulative
+from pca_dash.figures.render import theme
+from pca_dash.figures.render.row_style import RowStyle
+from pca_dash.figures.render.theme import CONFIG, Figure, Size
+from pca_dash.figures.scores import draw_scores
+from pca_dash.figures.scree import draw_scree
 from pca_dash.figures.view import View
 
 if TYPE_CHECKING:
@@ -17,31 +23,31 @@ __all__ = ["CONFIG", "biplot", "cumulative", "scores", "scree"]
 
 def scree(analysis: Analysis) -> "go.Figure":
     """Each component's share of the variance, with the kept ones marked."""
-    return _plotly(variance.scree(analysis.model, analysis.components, Size()))
+    return _plotly(draw_scree(analysis.model, analysis.components, Size()))
 
 
 def cumulative(analysis: Analysis) -> "go.Figure":
     """The share of the variance that the first components hold together."""
-    return _plotly(variance.cumulative(analysis.model, analysis.components, analysis.options.threshold, Size()))
+    return _plotly(draw_cumulative(analysis.model, analysis.components, analysis.options.threshold, Size()))
 
 
 def scores(analysis: Analysis, **view: Any) -> "go.Figure":
     """The rows in the plane of two components. Keywords: x, y, colour, shape, labels, ellipses, hollow."""
-    return _plotly(planes.scores(_marks(analysis, view), Size()))
+    return _plotly(draw_scores(_style(analysis, view), Size()))
 
 
 def biplot(analysis: Analysis, **view: Any) -> "go.Figure":
     """The rows, and the variables as arrows. Keywords: x, y, colour, shape, scaling, arrows, add."""
-    return _plotly(Biplot.of(_marks(analysis, view), Size()).figure())
+    return _plotly(Biplot.of(_style(analysis, view), Size()).figure())
 
 
-def _marks(analysis: Analysis, choices: dict[str, Any]) -> Marks:
+def _style(analysis: Analysis, choices: dict[str, Any]) -> RowStyle:
     view = View(**choices)
     view.check(analysis.model)
-    return Marks(analysis.model, view)
+    return RowStyle(analysis.model, view)
 
 
 def _plotly(drawn: Figure) -> "go.Figure":
-    from pca_dash.figures.offline import OfflineFigure
+    from pca_dash.figures.render.offline import OfflineFigure
 
     return OfflineFigure(theme.standalone(drawn)).update_layout(template="none")

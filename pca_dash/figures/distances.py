@@ -7,11 +7,11 @@ from pca_dash.core.diagnostics.outliers import Distances
 from pca_dash.core.diagnostics.residuals import room
 from pca_dash.core.model import Model
 from pca_dash.core.new_rows import NewRows
-from pca_dash.figures import scatter, theme
-from pca_dash.figures.marks import Marks
-from pca_dash.figures.scatter import Cloud
-from pca_dash.figures.theme import Figure, Size, Trace
-from pca_dash.figures.viewport import Viewport, Window, widened
+from pca_dash.figures.render import scatter, theme
+from pca_dash.figures.render.row_style import RowStyle
+from pca_dash.figures.render.scatter import Cloud
+from pca_dash.figures.render.theme import Figure, Size, Trace
+from pca_dash.figures.render.viewport import Viewport, Window, widened
 from pca_dash.tables.arrays import Array
 
 T2_TITLE = "Far out within the components (T²)"
@@ -35,17 +35,19 @@ def new_points(model: Model, kept: int, new: NewRows, found: Distances) -> Array
     return np.column_stack([found.t2, found.q if has_q(outliers.of_fitted_rows(model, kept)) else new.rows + 1.0])
 
 
-def t2_against_q(marks: Marks, kept: int, size: Size, zoom: Window | None = None, new: NewRows | None = None) -> Figure:
-    model = marks.model
+def draw_distances(
+    style: RowStyle, kept: int, size: Size, zoom: Window | None = None, new: NewRows | None = None
+) -> Figure:
+    model = style.model
     cloud, found = distance_cloud(model, kept), outliers.of_fitted_rows(model, kept)
     judged, others = [(found, "", theme.BRICK)], []
-    window = widened(cloud.bounds(marks), np.zeros((1, 2)))
+    window = widened(cloud.bounds(style), np.zeros((1, 2)))
     if new and len(new.rows):
         of_new = new.distances(model, kept)
         points = new_points(model, kept, new, of_new)
         some = of_new.ranked(scatter.MOST_POINTS)
         title = "new rows" if len(some) == len(points) else f"new rows (the oddest of {len(points):,})"
-        others.append(scatter.other_rows(points[some], new.names(some), title, "diamond"))
+        others.append(scatter.other_rows(points[some], new.names(some), title, "triangle-up"))
         judged.append((of_new, ", new rows", theme.MUTED))
         window = widened(window, points)
     for limits, _, _ in judged:
@@ -53,11 +55,11 @@ def t2_against_q(marks: Marks, kept: int, size: Size, zoom: Window | None = None
             window, np.nan_to_num(np.array([[limits.t2_limits.extreme, limits.q_limits.extreme]]), posinf=0)
         )
     viewport = Viewport.around(zoom, size, False, 0) if zoom else Viewport.around(window, size, False)
-    layer = scatter.draw_rows(cloud, marks, viewport)
-    named = layer.rows if marks.view.labels else found.ranked(NAMED_EXTREMES, np.flatnonzero(found.level == 2))
+    layer = scatter.draw_rows(cloud, style, viewport)
+    named = layer.rows if style.view.labels else found.ranked(NAMED_EXTREMES, np.flatnonzero(found.level == 2))
     traces = [trace for limits in judged for trace in _limit_lines(*limits, viewport)]
-    traces += [*layer.traces, *others, scatter.row_labels(cloud, marks, viewport, named)]
-    return scatter.figure(cloud, marks, viewport, size, traces, layer)
+    traces += [*layer.traces, *others, scatter.row_labels(cloud, style, viewport, named)]
+    return scatter.figure(cloud, style, viewport, size, traces, layer)
 
 
 def _limit_lines(found: Distances, whose: str, colour: str, viewport: Viewport) -> list[Trace]:

@@ -1,9 +1,13 @@
 """Every choice that changes a picture of the rows, but no number."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
+from annotated_types import Interval
+
+from pca_dash.checking import Checked
 from pca_dash.core.model import Model
+from pca_dash.core.options import Component
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 
@@ -11,10 +15,10 @@ MOST_ARROWS = 60
 
 
 @dataclass(frozen=True)
-class View:
-    x: int = 1  # components, counted from 1
-    y: int = 2
-    z: int = 3
+class View(Checked):
+    x: Component = 1
+    y: Component = 2
+    z: Component = 3
     layout: Literal["plane", "3d", "pairs"] = "plane"
     colour: str | None = None  # None for the first group, and "" for none
     shape: str = ""
@@ -22,13 +26,9 @@ class View:
     ellipses: Literal["none", "rows", "mean"] | None = None
     hollow: bool = False  # show the excluded rows
     scaling: Literal["distances", "correlations"] = "distances"
-    arrows: int = 15
+    arrows: Annotated[int, Interval(ge=0, le=MOST_ARROWS)] = 15
     add: tuple[str, ...] = ()
     selected: Rows = field(default_factory=Rows)
-
-    def __post_init__(self) -> None:
-        if min(self.x, self.y, self.z) < 1 or not 0 <= self.arrows <= MOST_ARROWS:
-            raise InputError(f"Axes are components counted from 1, and there can be 0 to {MOST_ARROWS} arrows.")
 
     def check(self, model: Model) -> None:
         """For programs. The page is lenient instead, since a refit can take away what the view names."""

@@ -33,7 +33,7 @@ class Dataset:
     memo: Memo = field(init=False)  # for what is worked out from it
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "memo", Memo(3 * self.numbers.nbytes + 200 * self.rows + 20e6))
+        object.__setattr__(self, "memo", Memo(4 * self.numbers.nbytes + 200 * self.rows + 20e6))
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}: {self.rows:,} rows, {len(self.columns):,} columns>"
@@ -41,6 +41,11 @@ class Dataset:
     @property
     def rows(self) -> int:
         return len(self.numbers)
+
+    @property
+    def nbytes(self) -> int:
+        """The most memory that it takes, with all that may be worked out from it."""
+        return self.numbers.nbytes + sum(int(text.nbytes) for text in self.texts.values()) + self.memo.budget
 
     @property
     def notes(self) -> list[str]:

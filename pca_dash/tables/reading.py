@@ -1,29 +1,27 @@
 """The choices that govern how a file is read."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Annotated, Literal
 
+from annotated_types import Interval
+
+from pca_dash.checking import Checked
 from pca_dash.errors import InputError
 
 Mark = Literal[".", ","]
-ALLOWED = {
-    "decimal": (".", ","),
-    "dashes": ("zero", "gap"),
-    "no_answer": ("gap", "number"),
-    "lower_tables": ("join", "drop"),
-}
+Count = Annotated[int, Interval(ge=0, lt=10**9)]
 
 
 @dataclass(frozen=True)
-class Reading:
+class Reading(Checked):
     """What is left as None is worked out from the file."""
 
     member: str | None = None  # of an archive
     encoding: str | None = None
     separator: str | None = None
     decimal: Mark | None = None
-    skip: int | None = None
-    header: int | None = None
+    skip: Count | None = None
+    header: Count | None = None
     sheet: str | None = None
     transpose: bool | None = None
     names: str | None = None  # the column that names the variables of a transposed table
@@ -44,16 +42,9 @@ class Reading:
     numbers: tuple[str, ...] = ()  # columns to read as numbers, although they are mostly something else
 
     def __post_init__(self) -> None:
-        for name in ("samples", "pivot", "scale", "zero_dashes", "numbers"):
-            given = getattr(self, name) or ()
-            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+        super().__post_init__()
         if len(self.pivot) not in (0, 3):
             raise InputError("A pivot needs three columns: row, column and value.")
-        if min(self.skip or 0, self.header or 0) < 0:
-            raise InputError("The numbers of rows to skip and of header rows cannot be negative.")
-        for name, allowed in ALLOWED.items():
-            if getattr(self, name) not in (None, *allowed):
-                raise InputError(f"{name} is {getattr(self, name)!r}, but must be {allowed[0]!r} or {allowed[1]!r}.")
 
     @property
     def reshaping(self) -> "Reading":

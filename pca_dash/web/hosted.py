@@ -6,17 +6,17 @@ import tempfile
 from flask import Flask
 
 from pca_dash.settings import Settings
-from pca_dash.web import disk
 from pca_dash.web.app import create_app
-from pca_dash.web.library import Library
+from pca_dash.web.storage import disk
+from pca_dash.web.storage.open_tables import OpenTables
 
 
 def create_server() -> Flask:
     logging.basicConfig(format="%(asctime)s [%(process)d] %(levelname)s %(message)s")
     logging.getLogger("pca_dash").setLevel(logging.INFO)
     settings = Settings.from_environment()
-    library = Library(settings, shared=True)
+    tables = OpenTables(settings, shared=True)
     # Archives are unpacked on the volume, which has a quota and is swept, and may be the only writable place.
-    tempfile.tempdir = str(disk.private_folder(library.store.scratch))
-    server: Flask = create_app(library, set(settings.hosts.lower().replace(",", " ").split()), compress=True).server
+    tempfile.tempdir = str(disk.private_folder(tables.store.scratch))
+    server: Flask = create_app(tables, set(settings.hosts.lower().replace(",", " ").split()), compress=True).server
     return server

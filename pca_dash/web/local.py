@@ -18,24 +18,24 @@ from pca_dash.errors import InputError
 from pca_dash.settings import MB, Settings
 from pca_dash.tables.reading import Reading
 from pca_dash.tables.sources import Source, as_dataset
-from pca_dash.web import intake
 from pca_dash.web.app import create_app
-from pca_dash.web.library import Library
 from pca_dash.web.state import Place, State
-from pca_dash.web.store import TOKEN_BYTES
+from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.storage.receiving import receive
+from pca_dash.web.storage.uploads import TOKEN_BYTES
 
 USUAL_PORT = 8050
 
 
 def serve_file(file: Path | None, host: str, port: int | None, open_browser: bool) -> None:
-    library = Library(Settings.from_environment())
+    tables = OpenTables(Settings.from_environment())
     address = ""
-    server, root, is_private = _server(library, host, port)
+    server, root, is_private = _server(tables, host, port)
     if file is not None:
         try:
             with file.open("rb") as source:
-                address = intake.receive(
-                    library,
+                address = receive(
+                    tables,
                     iter(lambda: source.read(1 << 20), b""),
                     file.name,
                     "" if is_private else secrets.token_hex(),
@@ -46,36 +46,36 @@ def serve_file(file: Path | None, host: str, port: int | None, open_browser: boo
 
 
 def explore(source: Source | None, reading: Reading, options: Options, port: int) -> Any:
-    library, state = Library(Settings.from_environment()), State()
+    tables, state = OpenTables(Settings.from_environment()), State()
     if source is not None:
         token = secrets.token_urlsafe(TOKEN_BYTES)
-        library.lent[token] = Analysis.fit(as_dataset(source, reading), options).dataset
+        tables.lent[token] = Analysis.fit(as_dataset(source, reading), options).dataset
         state = State(Place(d=token), options=options)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     in_notebook = hasattr(shell, "kernel")
-    server, root, _ = _server(library, "127.0.0.1", port, framed=in_notebook)
+    server, root, _ = _server(tables, "127.0.0.1", port, framed=in_notebook)
     if not in_notebook:
         return _run(server, root + state.address(str), open_browser=True)
     threading.Thread(target=server.run, daemon=True).start()
     return sys.modules["IPython"].display.IFrame(root + state.address(str), width="100%", height=780)
 
 
-def _server(library: Library, host: str, port: int | None, framed: bool = False) -> tuple[Any, str, bool]:
+def _server(tables: OpenTables, host: str, port: int | None, framed: bool = False) -> tuple[Any, str, bool]:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request has to wait
     listener = _listen(host, port)
     address, port = listener.getsockname()[:2]
     is_private = ipaddress.ip_address(address).is_loopback
     # Refusing other names stops a web page from reaching this server by pointing its own name at it.
-    app = create_app(library, {host.lower()} if is_private else set(), framed=framed)
+    app = create_app(tables, {host.lower()} if is_private else set(), framed=framed)
     server = waitress.create_server(
         app.server,
         sockets=[listener],
         threads=8,
         recv_bytes=1 << 20,
-        max_request_body_size=int(library.settings.max_file_mb * MB) * 2 + (10 << 20),
+        max_request_body_size=int(tables.settings.max_file_mb * MB) * 2 + (10 << 20),
     )
     name = "127.0.0.1" if ipaddress.ip_address(address).is_unspecified else f"[{host}]" if ":" in host else host
-    return server, f"http://{name}:{port}{library.settings.root}", is_private
+    return server, f"http://{name}:{port}{tables.settings.root}", is_private
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -4,17 +4,19 @@ The choices go after the '#', which browsers send to no server, log or Referer.
 """
 
 import json
-import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Any, Literal, get_args
 from urllib.parse import parse_qsl, urlencode
 
+from pca_dash.checking import Checked
 from pca_dash.core.options import Options
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
-from pca_dash.figures.variables import Measure
+from pca_dash.figures.loadings import Measure
+from pca_dash.figures.render.viewport import Window
+from pca_dash.figures.scores_3d import HOME, Camera
 from pca_dash.figures.view import View
 from pca_dash.tables.reading import Reading
 
@@ -36,16 +38,21 @@ OF_ONE_TABLE = (
     "numbers",
     "declined",
 )  # and of no other sheet or file
+ZOOM_ENDS_WITH = {
+    "scores_zoom": {"fit", "flip", "x", "y", "layout"},
+    "biplot_zoom": {"fit", "flip", "x", "y", "scaling"},
+    "distances_zoom": {"fit", "components"},
+}
 
 
 @dataclass(frozen=True)
-class Place:
+class Place(Checked):
     page: PageName = "explore"
     d: str = "wine"  # an example's name, or an upload's token
 
 
 @dataclass(frozen=True)
-class Panels:
+class Panels(Checked):
     """What the pages show, apart from the pictures of the rows."""
 
     dismissed: bool = False  # the banner of warnings about the reading
@@ -65,10 +72,25 @@ class Panels:
     pivot_value: str = ""
     pivot_text: str = ""
     picked: Rows = field(default_factory=Rows)  # columns, in the list on the Data page
+    last_picked: int = 0
 
 
 @dataclass(frozen=True)
-class Study:
+class Zooms(Checked):
+    scores_zoom: Window | None = None
+    biplot_zoom: Window | None = None
+    distances_zoom: Window | None = None
+    camera: Camera = HOME
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for left, right, bottom, top in filter(None, [self.scores_zoom, self.biplot_zoom, self.distances_zoom]):
+            if not (left < right and bottom < top):
+                raise InputError("That is as far as the picture can be zoomed.")
+
+
+@dataclass(frozen=True)
+class Study(Checked):
     """The lesson that is open, and its controls."""
 
     lesson: int = 1
@@ -90,21 +112,25 @@ class State:
     options: Options = field(default_factory=Options)
     view: View = field(default_factory=View)
     panels: Panels = field(default_factory=Panels)
+    zooms: Zooms = field(default_factory=Zooms)
     study: Study = field(default_factory=Study)
 
     def changed(self, changes: Mapping[str, Any]) -> "State":
-        """With values as typed in an address, given by a control, or already of their type. None resets one."""
+        """Each value is converted to its type, or refused. None resets one."""
         if unknown := changes.keys() - _FIELDS.keys():
             raise InputError(f"{min(unknown)[:40]!r} is not an option.")
         by_part: dict[str, dict[str, Any]] = {}
         for name, value in changes.items():
-            part, kind = _FIELDS[name]
-            by_part.setdefault(part, {})[name] = DEFAULT.get(name) if value is None else _typed(name, value, kind)
+            by_part.setdefault(_FIELDS[name], {})[name] = value
         return replace(self, **{part: replace(getattr(self, part), **values) for part, values in by_part.items()})
 
     def after(self, changes: Mapping[str, Any]) -> "State":
         """As `changed`, and without the choices that no longer make sense."""
         state = self.changed(changes)
+        moved = {name for name in changes if state.get(name) != self.get(name)}
+        if (state.reading, state.options.of_decomposition) != (self.reading, self.options.of_decomposition):
+            moved.add("fit")
+        state = state.changed({zoom: None for zoom, causes in ZOOM_ENDS_WITH.items() if moved & causes})
         if state.place.d != self.place.d:
             return State(Place(self.place.page), study=Study(self.study.lesson, present=self.study.present)).changed(
                 changes
@@ -115,7 +141,7 @@ class State:
             )
             return replace(self, study=fresh).changed(changes)
         if state.reading != self.reading:
-            stale = dict.fromkeys(["picked", "offset", "dismissed"])
+            stale = dict.fromkeys(["picked", "last_picked", "offset", "dismissed"])
             if state.reading.member != self.reading.member:
                 stale |= dict.fromkeys([*OF_ONE_TABLE, "sheet", "encoding", "separator", "decimal"])
             elif state.reading.sheet != self.reading.sheet:
@@ -127,7 +153,10 @@ class State:
         return state
 
     def get(self, name: str) -> Any:
-        return getattr(getattr(self, _FIELDS[name][0]), name)
+        return getattr(getattr(self, _FIELDS[name]), name)
+
+    def is_zoomed(self, graph: str) -> bool:
+        return bool(getattr(self.zooms, f"{graph}_zoom", None))
 
     def address(self, save: Callable[[str], str]) -> str:
         """Relative to the root of the app. `save` keeps a long text, and gives its name."""
@@ -148,49 +177,19 @@ class State:
         given = {name: texts[key] for name in _FIELDS if (key := ADDRESS_NAMES.get(name, name)) in texts}
         for name, text in given.items():
             if text.startswith("@") and isinstance(DEFAULT.get(name), tuple | Rows):
-                given[name] = load(given.get("d", ""), text)
+                given[name] = text = load(given.get("d", ""), text)
+            if isinstance(DEFAULT.get(name), tuple) or name in ZOOM_ENDS_WITH:
+                with suppress(ValueError, RecursionError):  # it is then checked as it stands
+                    given[name] = json.loads(text)
         page = path.strip("/")
         return cls().changed(given | {"page": page if page in get_args(PageName) else "explore"})
 
 
 DEFAULT = State()
-_FIELDS: dict[str, tuple[str, Any]] = {
-    option.name: (part.name, option.type) for part in fields(State) for option in fields(getattr(DEFAULT, part.name))
-}
+_FIELDS = {option.name: part.name for part in fields(State) for option in fields(getattr(DEFAULT, part.name))}
 
 
 def _text(value: Any) -> str:
     if isinstance(value, tuple):
         return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
     return str(int(value) if isinstance(value, bool) else value)
-
-
-def _typed(name: str, value: Any, kind: Any) -> Any:
-    try:
-        return _convert(value, kind)
-    except InputError:
-        raise
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-        raise InputError(f"{str(value)[:40]!r} is not a possible value for {name}.") from None
-
-
-def _convert(value: Any, kind: Any) -> Any:
-    if get_origin(kind) in (Union, UnionType):
-        return _convert(value, next(option for option in get_args(kind) if option is not NoneType))
-    if get_origin(kind) is Literal:
-        return get_args(kind)[get_args(kind).index(value)]
-    if get_origin(kind) is tuple:
-        items = json.loads(value) if isinstance(value, str) else value
-        if isinstance(items, list | tuple):
-            return tuple(_convert(item, get_args(kind)[0]) for item in items)
-    elif kind is bool:
-        return bool(value) if isinstance(value, list) else {"0": False, "1": True, False: False, True: True}[value]
-    elif kind is Rows and isinstance(value, Rows | str):
-        return value if isinstance(value, Rows) else Rows.parse(value)
-    elif kind is str and isinstance(value, str):
-        return value.encode().decode()  # refuses a lone surrogate
-    elif (
-        kind in (int, float) and math.isfinite(number := float(value)) and abs(number) < 1e9 and kind(number) == number
-    ):
-        return kind(number)
-    raise ValueError(value)

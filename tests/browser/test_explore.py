@@ -162,12 +162,16 @@ def test_a_large_table(board, save):
     board.upload(save(table.to_csv(index=False)))
     assert board.page.locator("#scores image").count() == 1
     board.page.mouse.move(*board.pixel("scores", 0.3, 0.2), steps=2)
-    row = int(re.search(r"row ([\d,]+)", board.text(".tip"))[1].replace(",", ""))
+    row = int(re.search(r"row ([\d,]+)", board.text(".tip div"))[1].replace(",", ""))
     assert_allclose(scores.iloc[row - 1], [0.3, 0.2], atol=0.06)
 
-    with board.page.expect_request(lambda request: "outline" in (request.post_data or "")) as sent:
+    with board.page.expect_request(
+        lambda request: '"range"' in (request.post_data or "") and "actions" in request.post_data
+    ) as sent:
         board.tool("scores", "Box Select").drag("scores", [(0, 0), (1, 1), (2, 2)])
-    low, high = np.sort(sent.value.post_data_json["events"][0]["outline"], axis=0)[[0, -1]]
+    (action,) = next(given for given in sent.value.post_data_json["inputs"] if given["id"] == "actions")["value"]
+    assert "points" not in action["event"]
+    low, high = np.sort([action["event"]["range"][axis] for axis in "xy"]).T
     assert selected_count(board) == ((scores > low) & (scores < high)).all(axis=1).sum() > 2000
     count = selected_count(board)
     board.page.reload()

@@ -67,8 +67,8 @@ def test_account_opens_to_the_omissions(board, save):
         assert words in board.text("#account")
 
 
-def test_an_unreadable_file_lands_on_the_data_page_and_can_be_fixed(board, save):
-    board.upload(save(with_line(orchard(), 1, "Stump,clay,1.5,2,3,4,5,6,7")))
+def test_an_unreadable_file_leads_to_the_data_page_and_can_be_fixed(board, save):
+    board.upload(save(with_line(orchard(), 1, "Stump,clay,1.5,2,3,4,5,6,7"))).press("See how it was read")
     assert "/data#" in board.page.url
     assert "Line 2 has 9 fields" in board.text("#unfitted")
     assert "Stump,clay" in board.text("#saved")
@@ -94,7 +94,7 @@ def test_reshaping_in_one_click(board, save):
         .melt(["tree", "soil"])
         .assign(value=lambda long: long.groupby("variable").value.rank().gt(9).map({True: "yes", False: "no"}))
     )
-    board.upload(save(votes.to_csv(index=False)))
+    board.upload(save(votes.to_csv(index=False))).press("See how it was read")
     assert "4 variables" in board.press("Yes").text("#account")
     board.click("#reading-bar summary").choose("pivot_text", "no").press("Pivot")
     assert "1 where value is “no”" in board.text("#remarks")

@@ -36,7 +36,7 @@ def test_two_replicas_behind_nginx_under_a_prefix(visit, save, tmp_path):
             visit(proxy.url).upload(save(CSV, "private.csv")).click("#standardise input").go("outliers").go("explore")
         )
         log = (tmp_path / "nginx.log").read_text()
-        assert all(re.search(f"/pca/view .*:{replica.port}", log) for replica in replicas)
+        assert all(re.search(f"/pca/_dash-update-component .*:{replica.port}", log) for replica in replicas)
         replicas[0].kill()
         assert "PC3" in board.choose("y", "PC3").text("#scores")
         assert "standardised" in board.click("#standardise input").text("#account")
@@ -70,3 +70,19 @@ def test_two_tabs_and_deleting(visit, board, save):
     assert "wine" in board.press("Delete now").text("#account")
     assert "has deleted it" in visit(guest.page.url).text("#problem")
     assert "has deleted it" in guest.click("#standardise input").text("#problem")
+
+
+def test_while_the_server_is_away_nothing_queues_up_and_no_export_leaves_the_page(visit, tmp_path):
+    with harness.local(tmp_path) as server:
+        learning, exporting = visit(server.url + "learn"), visit(server.url).click("#export summary")
+        server.kill()
+        for _ in range(3):
+            learning.page.keyboard.press("ArrowRight")
+            assert "not answering" in learning.text("#away")
+        with exporting.page.expect_download():
+            exporting.page.click("[data-download='scores.csv']")
+            assert "not answering" in exporting.text("#away")
+            server.start()
+        assert learning.settle().text("#lesson-title").startswith("2")
+        for board in (learning, exporting):
+            forgive_lost_requests(board)

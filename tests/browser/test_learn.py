@@ -132,3 +132,42 @@ def test_the_numpy_runs(shown):
     namespace = {"np": np, "X": table - table.mean(0)}
     exec(shown.code, namespace)
     assert len(namespace) > 3
+
+
+@pytest.mark.parametrize(
+    "used", ["#dial [role=slider]", "#case >> text=Wild row", "#example >> text=Example", "#lessons >> text=9"]
+)
+def test_keys_step_after_the_mouse_has_used_a_control(visit, used):
+    board = visit("learn#lesson=9&case=3&present=1").click(used)
+    for key, number in (("ArrowLeft", "8"), ("PageUp", "7")):
+        board.page.keyboard.press(key)
+        assert board.settle().text("#lesson-title").startswith(number)
+
+
+@pytest.mark.parametrize("present", [0, 1])
+def test_the_svd_can_be_read_on_a_projector(visit, present):
+    board = visit(f"learn#lesson=4&dial=10&present={present}", width=1024)
+    corners = (
+        "all => all.map(t => t.getBoundingClientRect()).map(b => [b.left - 1, b.top + 1, b.right + 1, b.bottom - 1])"
+    )
+    boxes = np.array(board.page.eval_on_selector_all("#lesson-main .heatmap-label text", corners))
+    assert ((boxes[:, None, :2] < boxes[:, 2:]) & (boxes[:, None, 2:] > boxes[:, :2])).all(2).sum() == len(boxes) > 100
+    assert (boxes[:, 3] - boxes[:, 1]).min() >= 8
+
+
+def test_a_pick_that_cannot_be_shown_is_refused(board, save):
+    table = orchard()[["height", "girth", "tilt"]].eval("lean = 90 - tilt")
+    board.upload(save(table.to_csv(index=False))).go("learn").choose("first", "tilt").choose("second", "lean")
+    assert "Pick another variable" in board.text(".problem")
+    assert "height" in board.choose("second", "height").text("#lesson-main")
+    assert board.click("#lessons >> text=6").text("#example label:has(:checked)") == "Example"
+
+
+def test_the_picture_follows_a_dial_and_back_undoes_the_whole_drag(lesson):
+    board = lesson(3)
+    left, top, right, bottom = board.box("#dial [role=slider]")
+    board.trace([((left + right) / 2 + 50 * step, (top + bottom) / 2) for step in range(5)])
+    assert (numbers(board.settle())["Correlation"] != "0.87", "dial" in board.page.url) == (True, False)
+    board.page.mouse.up()
+    assert "dial" in board.settle().page.url
+    assert numbers(board.back())["Correlation"] == "0.87"

@@ -24,7 +24,7 @@ def test_yes_back_no_and_the_link(visit, board, save):
         board.text("#questions"),
         True,
     )
-    report = other.click("#export summary").download("text=report.html").decode()
+    report = other.click("#export summary").download("[data-download='report.html']").decode()
     assert ("may be codes. Treat" in report, "only ever 0 or 1. Treat" in report) == (False, True)
 
 

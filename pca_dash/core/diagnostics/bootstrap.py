@@ -38,13 +38,13 @@ def _runs_per_instalment(model: Model) -> int:
     return int(np.clip(WORK / work, LEAST_RUNS, MOST_RUNS)) // INSTALMENTS
 
 
-def advance(model: Model, kept: int, working: bool = True) -> float:
+def advance(model: Model, kept: int) -> float:
     """Do some more of the work, and say what share is done. This lets a page show progress between requests."""
     kept = min(kept, MOST_COMPONENTS)
     if model.knows(("intervals", kept)):
         return 1
     done = model.remember(("resamples", kept), list[Array])
-    if working and (number := len(done)) < INSTALMENTS:
+    if (number := len(done)) < INSTALMENTS:
         moments = _instalment(model, kept, number)
         done[number : number + 1] = [moments]  # harmless if another thread got there first
     return len(done) / INSTALMENTS

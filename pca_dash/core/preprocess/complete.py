@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_dash.core import shuffling
-from pca_dash.core.decompose import Reduced, reduce_rows
+from pca_dash.core.decompose import Reduced, is_wide, reduce_rows
 from pca_dash.core.options import Missing, Options
 from pca_dash.core.preprocess import gaps
 from pca_dash.core.preprocess.fill import Fill, fill
@@ -36,6 +36,14 @@ class Complete:
     fill: Fill | None
     notes: tuple[Note, ...]
     omitted: list[tuple[Array, str]]  # positions of rows, and why they were left out
+
+    @property
+    def nbytes(self) -> int:
+        """The most memory that it takes, once it has been reduced."""
+        rows, columns = self.values.shape
+        root = 8 * columns * (rows if is_wide(rows, columns) else columns)
+        gaps = self.fill.cells.nbytes + root if self.fill else 0
+        return int(self.values.nbytes + self.rows.nbytes + root + gaps)
 
     @lazy
     def reduced(self) -> Reduced:

@@ -8,7 +8,7 @@ from pca_dash.core.preprocess.step import Names
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, constant_columns
 from pca_dash.tables.notes import Note, Rank
-from pca_dash.wording import count
+from pca_dash.wording import count, when
 
 MOST_RANK = 10
 TOLERANCE = 2e-3  # of the filled cells, in standard deviations
@@ -36,7 +36,7 @@ class Fill:
 
     def notes(self, names: Names) -> list[Note]:
         how = f"by regularised iterative PCA of rank {self.rank}" if self.rank else "with the column's mean"
-        how += ", since no component predicts them" * (self.rank == 0)
+        how += when(self.rank == 0, ", since no component predicts them")
         cells = f"{count(int(self.per_row.sum()), 'gap')} in {count(int(self.rows.sum()), 'row')}"
         return [Note(f"Filled {cells} {how}. The gaps were in {names(np.any(self.cells, axis=0))}.", Rank.OMISSION)]
 

@@ -42,7 +42,7 @@ class Logs(Step):
         zeros = f" Half the least positive value was first added to {names(self.offsets > 0)}, because of zeros."
         taken = Note(f"Took natural logarithms.{zeros if self.offsets.any() else ''}", Rank.GUESS)
         refused = Note(f"No log was taken of {names(self.negative)}, because of negative values.", Rank.WARNING)
-        return [taken] * bool(self.logged.any()) + [refused] * bool(self.negative.any())
+        return [note for note, columns in ((taken, self.logged), (refused, self.negative)) if columns.any()]
 
     @property
     def code(self) -> Code:

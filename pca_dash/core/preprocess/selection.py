@@ -1,5 +1,6 @@
 """Which rows and variables are fitted, with an account of what was left out."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import get_args
@@ -14,7 +15,7 @@ from pca_dash.core.preprocess.logs import Logs
 from pca_dash.core.preprocess.step import Step
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError, LayoutError
-from pca_dash.memo import lazy
+from pca_dash.memo import NAME_BYTES, lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Column, Reason, Role, by_reason, label_of, named
 from pca_dash.tables.dataset import Dataset
@@ -30,9 +31,15 @@ class Prepared:
     columns: dict[str, Column]  # with the roles in force
     variables: list[str]
     complete: Complete
+    complete_key: Hashable  # in the dataset's memo
     picked: Array  # the variables' columns in complete.values
     excluded: Array  # mask of the rows that the user left out
     notes: tuple[Note, ...]
+
+    @property
+    def nbytes(self) -> int:
+        """Without `complete`, which the memo counts by itself."""
+        return self.excluded.nbytes + NAME_BYTES * len(self.columns)
 
     @lazy
     def steps(self) -> list[Step]:
@@ -70,7 +77,10 @@ class Prepared:
 
 def prepare(dataset: Dataset, options: Options) -> Prepared:
     options = replace(options.of_decomposition, standardise=True, pareto=False)
-    return dataset.memo.get(options, lambda: _prepare(dataset, options))
+    prepared = dataset.memo.get(options, lambda: _prepare(dataset, options))
+    # Used last, the matrix outlasts every result that holds on to it, and so stays counted.
+    dataset.memo.get(prepared.complete_key, lambda: prepared.complete)
+    return prepared
 
 
 def columns_in_force(dataset: Dataset, options: Options) -> dict[str, Column]:
@@ -97,8 +107,9 @@ def _prepare(dataset: Dataset, options: Options) -> Prepared:
         usual = [c for c in dataset.columns.values() if c.role is Role.VARIABLE and not c.gaps]
         pool = list({column.name: column for column in (*usual, *variables)}.values())
     pool = sorted(pool, key=lambda column: column.slot)
-    key = np.array([column.slot for column in pool]).tobytes(), Rows.of_mask(excluded), options.shares, options.log
-    matrix = dataset.memo.get((key, options.missing), lambda: complete(dataset, pool, ~excluded, options))
+    slots = np.array([column.slot for column in pool]).tobytes()
+    key = slots, Rows.of_mask(excluded), options.shares, options.log, options.missing
+    matrix = dataset.memo.get(key, lambda: complete(dataset, pool, ~excluded, options))
 
     usable = dict(zip(matrix.slots.tolist(), range(len(matrix.slots)), strict=True))
     constant = matrix.constant.tolist()
@@ -118,7 +129,7 @@ def _prepare(dataset: Dataset, options: Options) -> Prepared:
     if excluded.any():
         note = _omission(dataset, label, "Excluded", np.flatnonzero(excluded), "at your request")
         notes.insert(0, note._replace(fix="Bring back", changes={"exclude": (), "exclude_rows": ""}))
-    return Prepared(columns, names, matrix, np.array(picked), excluded, tuple(notes))
+    return Prepared(columns, names, matrix, key, np.array(picked), excluded, tuple(notes))
 
 
 def gap_plans(dataset: Dataset, options: Options) -> dict[str, Outline]:

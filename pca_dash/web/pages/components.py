@@ -1,21 +1,28 @@
 """Components: how many, what each is made of, and how far to trust them."""
 
+import time
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from dash import dcc, html
+from dash import Dash, dcc, html
 from dash.development.base_component import Component
 
 from pca_dash.core.diagnostics import bootstrap, how_many
 from pca_dash.core.interpret.varimax import varimax
 from pca_dash.exports.prose import comparison
-from pca_dash.figures import variables
-from pca_dash.figures.arrows import Arrows
+from pca_dash.figures.correlation_circle import circle_arrows, draw_circle
+from pca_dash.figures.heat_map import draw_heat_map
+from pca_dash.figures.loadings import bars_shown, draw_loadings, sequence
+from pca_dash.figures.render.arrows import Arrows
+from pca_dash.figures.render.theme import Figure
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Role
-from pca_dash.web import widgets as w
-from pca_dash.web.scene import Changes, Event, Graph, Later, Page, Parts, Props, Scene, Unfinished
-from pca_dash.wording import figure, p_value, shorten
+from pca_dash.web.components import widgets as w
+from pca_dash.web.context import Action, Changes, Context, Page, Props
+from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.views import add_view, come_back_for, drawn, due, each
+from pca_dash.wording import figure, p_value, shorten, when
 
 MEASURES = {"loadings": "Loadings", "correlations": "Correlations", "contributions": "Contributions", "cos2": "cos²"}
 MEANINGS = {
@@ -25,13 +32,14 @@ MEANINGS = {
     "cos2": "The share of each variable's variance that the component holds.",
 }
 MOST_ROWS, MOST_COLUMNS = 30, 10
+SECONDS_BETWEEN_REPORTS = 0.3  # of the bootstrap's progress
 
 
 def layout() -> list[Component]:
     measure = dcc.RadioItems(w.options_of(MEASURES), "loadings", id="measure", className="segments")
     component = [w.choice("component", "Component", {}), html.P(id="measure-hint", className="hint")]
     graphs = [
-        w.graph("loadings", "One component's variables", clicks=False),
+        w.graph("loadings", "One component's variables"),
         w.graph("heat", "Every variable on every kept component"),
     ]
     made_of = html.Div(component, className="controls"), html.Div(graphs, className="graphs")
@@ -76,79 +84,109 @@ def layout() -> list[Component]:
     ]
 
 
-def _arrows(scene: Scene) -> Arrows:
-    view = scene.state.view
-    return variables.circle_arrows(
-        scene.model, view.axes(scene.model), view.arrows, (*scene.state.panels.pair, *view.add), scene.size("circle")
+def _arrows(context: Context) -> Arrows:
+    view = context.state.view
+    return circle_arrows(
+        context.model,
+        view.axes(context.model),
+        view.arrows,
+        (*context.state.panels.pair, *view.add),
+        context.size("circle"),
     )
 
 
-def parts(scene: Scene) -> Parts:
-    model, panels, view, kept = scene.model, scene.state.panels, scene.state.view, scene.kept
-    component, measure = min(max(panels.component, 1), kept) - 1, panels.measure
-    progress, intervals = _intervals(scene)
-    bounds = (
-        intervals.loadings[:, :, component]
-        if intervals and measure == "loadings" and component < bootstrap.MOST_COMPONENTS
-        else None
-    )
-    key, axes = (scene.fit_key, kept), view.axes(model)
-    bars = variables.bars_shown(model, scene.size("loadings"))
-    cut = bars < len(model.variables) and variables.sequence(model) is None
-    has_others = bool(model.groups or model.prepared.named(Role.SUPPLEMENTARY))
+def register(app: Dash, tables: OpenTables) -> None:
+    figures = [
+        *each("figure", "loadings", "heat", "circle"),
+        *each("hidden", "extra-tables", "rotated-card", "associations-card"),
+    ]
+    add_view(app, tables, draw, figures, [due("components")], is_first=True)
+    words = [
+        *each("children", "variance", "measure-hint", "pair-r", "intervals", "differences", "rotated", "associations"),
+        *each("value", "measure", "component", "pair", "bootstrap", "varimax"),
+        *each("options", "component", "pair"),
+    ]
+    add_view(app, tables, describe, words, [drawn("components")])
+
+
+def draw(context: Context) -> Props:
+    has_others = bool(context.model.groups or context.model.prepared.named(Role.SUPPLEMENTARY))
     return {
-        "variance": Later(
-            (key, scene.state.options.threshold, bool(intervals)),
-            lambda: _variance(scene, intervals),
-            scene.has_suggestion,
-        ),
-        "measure": {"value": measure},
-        "measure-hint": {
-            "children": MEANINGS[measure] + f" The bars are the largest {bars} of {len(model.variables):,}." * cut
-        },
-        "component": {
-            "options": w.options_of({number: f"PC{number}" for number in range(1, kept + 1)}),
-            "value": component + 1,
-        },
-        "loadings": Graph(
-            (scene.fit_key, component, measure, bounds is None),
-            lambda: variables.one_component(model, component, measure, scene.size("loadings"), bounds),
-        ),
-        "heat": Graph((key, measure), lambda: variables.heat_map(model, kept, measure, scene.size("heat"))),
-        "circle": Graph(
-            (scene.fit_key, axes, view.arrows, view.add, panels.pair),
-            lambda: variables.circle(model, axes, _arrows(scene), panels.pair, scene.size("circle")),
-        ),
-        **_pair(scene),
-        "extra-tables": {"hidden": not (has_others or panels.varimax)},
-        "rotated-card": {"hidden": not panels.varimax},
-        "associations-card": {"hidden": not has_others},
-        "associations": Later(key, lambda: _associations(scene), len(model.rows) < 200_000),
-        "differences": _differences(scene),
-        "bootstrap": w.switched(panels.bootstrap),
-        "intervals": progress,
-        "varimax": w.switched(panels.varimax),
-        "rotated": Later(
-            (key, panels.varimax), lambda: _rotated(scene), not panels.varimax or len(model.variables) < 500
-        ),
+        "loadings.figure": _loadings(context),
+        "heat.figure": _heat(context),
+        "circle.figure": _circle(context),
+        "extra-tables.hidden": not (has_others or context.state.panels.varimax),
+        "rotated-card.hidden": not context.state.panels.varimax,
+        "associations-card.hidden": not has_others,
     }
 
 
-def _intervals(scene: Scene) -> tuple[Props | Unfinished, bootstrap.Intervals | None]:
-    if not scene.state.panels.bootstrap:
-        return {"children": ""}, None
-    done = bootstrap.advance(scene.model, scene.kept, working=scene.browser.patient)
-    if done < 1:
-        return Unfinished(
-            {"children": [f"Resampling the rows: {done:.0%}", html.Progress(value=str(done), max="1")]}
-        ), None
-    found = bootstrap.intervals(scene.model, scene.kept)
-    return {"children": f"From {found.runs} resamples. See the eigenvalues and loadings."}, found
+def describe(context: Context) -> Props:
+    model, panels = context.model, context.state.panels
+    bars = bars_shown(model, context.size("loadings"))
+    cut = when(
+        bars < len(model.variables) and sequence(model) is None,
+        f" The bars are the largest {bars} of {len(model.variables):,}.",
+    )
+    numeric = [*model.variables, *model.prepared.named(Role.SUPPLEMENTARY)]
+    pair = [name for name in panels.pair if name in numeric]
+    return {
+        "variance.children": _variance(context, _intervals(context)) if context.has_suggestion else [],
+        "measure.value": panels.measure,
+        "measure-hint.children": MEANINGS[panels.measure] + cut,
+        "component.options": w.options_of({number: f"PC{number}" for number in range(1, context.kept + 1)}),
+        "component.value": _component(context) + 1,
+        "pair.options": w.name_options(context, "pair", numeric, pair),
+        "pair.value": pair,
+        "pair-r.children": f"r = {context.analysis.correlation(*pair):.2f}" if len(pair) == 2 else "",
+        "associations.children": _associations(context),
+        "differences.children": _differences(context),
+        "bootstrap.value": w.switched(panels.bootstrap),
+        "intervals.children": _resample(context) if panels.bootstrap else "",
+        "varimax.value": w.switched(panels.varimax),
+        "rotated.children": _rotated(context) if panels.varimax else [],
+    }
 
 
-def _variance(scene: Scene, intervals: bootstrap.Intervals | None) -> Props:
-    analysis, kept = scene.analysis, scene.kept
-    shuffled = how_many.shuffled(scene.model)
+def _component(context: Context) -> int:
+    return min(max(context.state.panels.component, 1), context.kept) - 1
+
+
+def _loadings(context: Context) -> Figure:
+    component, measure, intervals = _component(context), context.state.panels.measure, _intervals(context)
+    has_bounds = measure == "loadings" and component < bootstrap.MOST_COMPONENTS
+    bounds = intervals.loadings[:, :, component] if intervals and has_bounds else None
+    return draw_loadings(context.model, component, measure, context.size("loadings"), bounds)
+
+
+def _heat(context: Context) -> Figure:
+    return draw_heat_map(context.model, context.kept, context.state.panels.measure, context.size("heat"))
+
+
+def _circle(context: Context) -> Figure:
+    axes = context.state.view.axes(context.model)
+    return draw_circle(context.model, axes, _arrows(context), context.state.panels.pair, context.size("circle"))
+
+
+def _intervals(context: Context) -> bootstrap.Intervals | None:
+    """Once the resampling is done: here, or in another worker."""
+    is_done = context.for_paper or context.showing.awaited.get("intervals") == f"{context.fit_key} {context.kept} 100%"
+    return bootstrap.intervals(context.model, context.kept) if context.state.panels.bootstrap and is_done else None
+
+
+def _resample(context: Context) -> object:
+    if found := _intervals(context):
+        return f"From {found.runs} resamples. See the eigenvalues and loadings."
+    deadline = time.monotonic() + SECONDS_BETWEEN_REPORTS
+    while (done := bootstrap.advance(context.model, context.kept)) < 1 and time.monotonic() < deadline:
+        pass
+    come_back_for("intervals", f"{context.fit_key} {context.kept} {done:.0%}")
+    return [f"Resampling the rows: {done:.0%}", html.Progress(value=str(done), max="1")]
+
+
+def _variance(context: Context, intervals: bootstrap.Intervals | None) -> list[Component]:
+    analysis, kept = context.analysis, context.kept
+    shuffled = how_many.shuffled(context.model)
     titles = {
         "parallel analysis": "Above shuffled data",
         "cross-validation": "Cross-validation",
@@ -173,23 +211,15 @@ def _variance(scene: Scene, intervals: bootstrap.Intervals | None) -> Props:
                 else ""
             )
         cells = [str(name), figure(value), f"{share:.1%}", f"{total:.1%}", last]
-        rows.append(html.Tr([html.Td(cell) for cell in cells], className="dropped" * (component >= kept)))
+        rows.append(html.Tr([html.Td(cell) for cell in cells], className=when(component >= kept, "dropped")))
     method = f"Shuffled data (parallel analysis) is {shuffled.words}"
-    method += f" on {shuffled.rows:,} rows, scaled to stand for all." if shuffled.rows < len(scene.model.rows) else "."
-    method += " It is judged on the observed values alone." * (scene.model.prepared.filled is not None)
-    method += f" The export lists all {scene.model.rank:,} components." * (scene.model.rank > MOST_ROWS)
+    method += (
+        f" on {shuffled.rows:,} rows, scaled to stand for all." if shuffled.rows < len(context.model.rows) else "."
+    )
+    method += when(context.model.prepared.filled is not None, " It is judged on the observed values alone.")
+    method += when(context.model.rank > MOST_ROWS, f" The export lists all {context.model.rank:,} components.")
     table = w.table(["", "Eigenvalue", "Share", "Total", "95% interval" if intervals else "Shuffled"], rows, "numbers")
-    return {"children": [html.Div(rules, className="buttons"), table, html.P(method, className="hint")]}
-
-
-def _pair(scene: Scene) -> Parts:
-    numeric = [*scene.model.variables, *scene.model.prepared.named(Role.SUPPLEMENTARY)]
-    pair = [name for name in scene.state.panels.pair if name in numeric]
-    said = f"r = {scene.analysis.correlation(*pair):.2f}" if len(pair) == 2 else ""
-    return {
-        "pair": {"options": w.name_options(scene, "pair", numeric, pair), "value": pair},
-        "pair-r": {"children": said},
-    }
+    return [html.Div(rules, className="buttons"), table, html.P(method, className="hint")]
 
 
 def _shaded(
@@ -209,8 +239,9 @@ def _shaded(
     return w.table(head, [*([first] if first else []), *rows], "numbers shaded")
 
 
-def _associations(scene: Scene) -> Props:
-    table, p_values = scene.current.associations, scene.current.association_p_values.to_numpy()
+def _associations(context: Context) -> list[Component]:
+    analysis = replace(context.analysis, options=replace(context.analysis.options, components=context.kept))
+    table, p_values = analysis.associations, analysis.association_p_values.to_numpy()
     values = table.iloc[:, 1:].to_numpy()
     order = np.argsort(-np.nan_to_num(np.abs(values)).max(1), kind="stable")[:MOST_ROWS]
     names = [f"{shorten(table.index[row], 22)} ({table['measure'].iloc[row]})" for row in order]
@@ -219,45 +250,43 @@ def _associations(scene: Scene) -> Props:
         "Each p-value stands alone: among twenty, one falls below 0.05 by chance."
     )
     shaded = _shaded(names, values[order, : 2 * MOST_COLUMNS], "PC", p_values=p_values[order])
-    return {"children": [shaded, html.P(said, className="hint")]}
+    return [shaded, html.P(said, className="hint")]
 
 
-def _rotated(scene: Scene) -> Props:
-    model = scene.model
-    if not scene.state.panels.varimax:
-        return {"children": []}
-    correlations, shares = varimax(model, scene.kept)
+def _rotated(context: Context) -> list[Component]:
+    model = context.model
+    correlations, shares = varimax(model, context.kept)
     size = np.abs(correlations)
     shown = np.argsort(-size.max(1), kind="stable")[:MOST_ROWS]
     shown = shown[np.argsort(size[shown].argmax(1), kind="stable")]
     said = "Correlations with rotated axes, which are not principal components."
-    said += f" The strongest {MOST_ROWS} variables." * (len(size) > MOST_ROWS)
+    said += when(len(size) > MOST_ROWS, f" The strongest {MOST_ROWS} variables.")
     variance = ["Share of variance", *(f"{share:.0%}" for share in shares[:MOST_COLUMNS])]
     table = _shaded(
         [shorten(model.variables[row], 22) for row in shown], correlations[shown, :MOST_COLUMNS], "RC", variance
     )
-    return {"children": [html.P(said, className="hint"), table]}
+    return [html.P(said, className="hint"), table]
 
 
-def _differences(scene: Scene) -> Props:
-    head, rows, reasons = comparison(scene.model)
-    return {"children": [w.table(head, rows, "numbers"), *(html.P(reason, className="hint") for reason in reasons)]}
+def _differences(context: Context) -> list[Component]:
+    head, rows, reasons = comparison(context.model)
+    return [w.table(head, rows, "numbers"), *(html.P(reason, className="hint") for reason in reasons)]
 
 
-def _on_circle(scene: Scene, event: Event) -> Changes:
-    name = _arrows(scene).at(event.at) if event.at else None
-    return {"pair": [*(other for other in scene.state.panels.pair if other != name), name][-2:] if name else None}
+def _on_circle(context: Context, action: Action) -> Changes:
+    name = _arrows(context).at(action.at) if action.at else None
+    return {"pair": [*(other for other in context.state.panels.pair if other != name), name][-2:] if name else None}
 
 
 PAGE = Page(
     "components",
     "Components",
     layout,
-    parts,
+    register,
     {
         "circle": _on_circle,
-        "heat": lambda _, event: {"component": round(event.at[0])} if event.at else {},
-        "pair": lambda scene, event: {"pair": scene.state.changed({"pair": event.value}).panels.pair[-2:]},
+        "heat": lambda _, action: {"component": round(action.at[0])} if action.at else {},
+        "pair": lambda context, action: {"pair": context.state.changed({"pair": action.value}).panels.pair[-2:]},
     },
-    {"loadings": "Loadings", "heat": "Heat map", "circle": "Correlation circle"},
+    {"loadings": ("Loadings", _loadings), "heat": ("Heat map", _heat), "circle": ("Correlation circle", _circle)},
 )

@@ -1,99 +1,117 @@
 """Outliers: which rows are odd, why, and how new rows compare."""
 
 import numpy as np
-from dash import html
+from dash import Dash, Output, html
 from dash.development.base_component import Component
 
 from pca_dash.core.diagnostics import outliers, skew
 from pca_dash.core.diagnostics.outliers import LEVELS, Distances
 from pca_dash.core.interpret import contrast
 from pca_dash.exports.prose import tally
-from pca_dash.figures import distances, picking
-from pca_dash.figures.scatter import Cloud
-from pca_dash.web import selecting
-from pca_dash.web import widgets as w
-from pca_dash.web.scene import Changes, Event, Graph, Page, Parts, Scene, fingerprint
+from pca_dash.figures.distances import distance_cloud, draw_distances, has_q, new_points
+from pca_dash.figures.render import picking
+from pca_dash.figures.render.scatter import Cloud
+from pca_dash.figures.render.theme import Figure
+from pca_dash.web.components import selection, upload
+from pca_dash.web.components import widgets as w
+from pca_dash.web.context import Action, Changes, Context, Page, Props
+from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.views import add_view, drawn, due, each
 from pca_dash.wording import count, figure, percent, shorten
 
 MOST_LISTED, MOST_VARIABLES = 20, 8
 
 
 def layout() -> list[Component]:
-    prompt = [html.Span(["Drop new rows here or ", html.B("browse")]), html.Small("Columns are matched by name")]
+    limits = [
+        html.Span("unusual: past a 95% limit", className="dotted"),
+        html.Span("extreme: rare in one bell-shaped cloud of this size", className="dashed"),
+        html.Span("limits for new rows", id="new-limits", className="dashed grey", hidden=True),
+    ]
     return [
         w.card(
             "distances",
             "Outliers",
-            w.graph("distances", "T² against Q for each row"),
-            html.P(id="limits", className="key"),
+            w.graph("distances", "T² against Q for each row", tools=True),
+            html.P(limits, className="key"),
             tools=[w.help_mark("wild rows", 9, case=3)],
         ),
         w.card("ranked", "Oddest rows", w.scroller("ranked", "The oddest rows")),
-        w.card("oddity", "Why it is odd", w.scroller("oddity", "What makes one row odd")),
+        w.card(
+            "oddity",
+            "Why it is odd",
+            w.scroller("oddity", "What makes one row odd"),
+            hint="Click any row to see what sets it apart",
+        ),
         w.card(
             "new-rows",
             "New rows",
-            html.Button(prompt, id="new", **w.attributes(data_upload="rows")),
-            html.Div(id="rows-status", className="status", role="status"),
+            *upload.layout("rows", "new", "new rows", "Columns are matched by name"),
             w.scroller("new-rows", "New rows, placed in the model"),
         ),
     ]
 
 
-def _cloud(scene: Scene, _: int = 0) -> Cloud:
-    return distances.distance_cloud(scene.model, scene.kept)
+def _cloud(context: Context, _: int = 0) -> Cloud:
+    return distance_cloud(context.model, context.kept)
 
 
-def parts(scene: Scene) -> Parts:
-    model, marks, kept = scene.model, scene.marks, scene.kept
+def register(app: Dash, tables: OpenTables) -> None:
+    add_view(app, tables, draw, [Output("distances", "figure")], [due("outliers")], is_first=True)
+    words = [
+        *each("children", "distances-hint", "ranked-title", "ranked-hint", "ranked", "oddity-title", "oddity"),
+        *each("children", "new-rows-hint", "new-rows"),
+        *each("hidden", "new", "new-rows", "new-limits"),
+    ]
+    add_view(app, tables, describe, words, [drawn("outliers")])
+
+
+def draw(context: Context) -> Props:
+    return {"distances.figure": _figure(context)}
+
+
+def _figure(context: Context) -> Figure:
+    zoom = context.state.zooms.distances_zoom
+    return draw_distances(context.style, context.kept, context.size("distances"), zoom, context.new_rows)
+
+
+def describe(context: Context) -> Props:
+    model, style, kept = context.model, context.style, context.kept
     found = outliers.of_fitted_rows(model, kept)
-    plane = fingerprint((scene.fit_key, kept))
-    zoom, size = scene.zoom("distances", plane), scene.size("distances")
     hint = f"With {count(kept, 'component')}. Usual rows lie in the lower left"
-    if not distances.has_q(found):
+    if not has_q(found):
         hint = "Every component is kept, so Q is zero and only T² counts"
         if np.isinf(found.t2_limits.unusual):
             hint = "With every component of so few rows kept, all rows are equally far out. Keep fewer"
-    among = None if marks.selected is None or marks.selected.sum() == 1 else np.flatnonzero(marks.selected)
+    among = None if style.selected is None or style.selected.sum() == 1 else np.flatnonzero(style.selected)
     ranked = found.ranked(MOST_LISTED, among)
     rows = [
         _listed(
             found,
             row,
             w.action(name, "row", position, "link"),
-            marks.selected is not None and among is None and marks.selected[row],
+            style.selected is not None and among is None and style.selected[row],
         )
         for row, position, name in zip(
             ranked, model.rows[ranked].tolist(), model.row_names(model.rows[ranked], 26), strict=True
         )
     ]
-    key = plane, marks.key, marks.view.labels, zoom, scene.state.panels.new
     return {
-        "distances": Graph(key, lambda: distances.t2_against_q(marks, kept, size, zoom, scene.new_rows), plane),
-        "distances-hint": {"children": hint},
-        "limits": {"children": _key(scene)},
-        "ranked-title": {"children": "Oddest rows" if among is None else "Oddest of the selected"},
-        "ranked-hint": {"children": tally(found.level if among is None else found.level[among])},
-        "ranked": {"children": [*_doubts(scene, found), w.table(["Row", "T²", "Q", "Level"], rows, "numbers")]},
+        "distances-hint.children": hint,
+        "ranked-title.children": "Oddest rows" if among is None else "Oddest of the selected",
+        "ranked-hint.children": tally(found.level if among is None else found.level[among]),
+        "ranked.children": [*_doubts(context, found), w.table(["Row", "T²", "Q", "Level"], rows, "numbers")],
         **_oddity(
-            scene, found, int(ranked[0] if marks.selected is None or among is not None else marks.selected.argmax())
+            context, found, int(ranked[0] if style.selected is None or among is not None else style.selected.argmax())
         ),
-        **_new_rows(scene),
+        **_new_rows(context),
     }
 
 
-def _doubts(scene: Scene, found: Distances) -> list[Component]:
-    if note := skew.as_cause_of_outliers(scene.model, scene.kept):
+def _doubts(context: Context, found: Distances) -> list[Component]:
+    if note := skew.as_cause_of_outliers(context.model, context.kept):
         return [w.note(note)]
     return [html.P(outliers.ASSUMPTION, className="hint")] if found.level.max() == LEVELS.index("extreme") else []
-
-
-def _key(scene: Scene) -> list[Component]:
-    said: list[Component] = [
-        html.Span("unusual: past a 95% limit", className="dotted"),
-        html.Span("extreme: rare in one bell-shaped cloud of this size", className="dashed"),
-    ]
-    return [*said, html.Span("limits for new rows", className="dashed grey")] if scene.new_rows else said
 
 
 def _listed(found: Distances, row: int, name: Component, chosen: bool) -> Component:
@@ -104,14 +122,14 @@ def _listed(found: Distances, row: int, name: Component, chosen: bool) -> Compon
         html.Td(figure(found.q[row])),
         html.Td(level, className=level),
     ]
-    return html.Tr(cells, className="chosen" * bool(chosen))
+    return w.chosen_if(chosen, cells)
 
 
-def _oddity(scene: Scene, found: Distances, row: int) -> Parts:
+def _oddity(context: Context, found: Distances, row: int) -> Props:
     """Of the chosen new row, or else of this fitted one."""
-    model, new, kept = scene.model, scene.new_rows, scene.kept
-    if new and 0 < scene.state.panels.new_row <= len(new.rows):
-        row, found = scene.state.panels.new_row - 1, new.distances(model, kept)
+    model, new, kept = context.model, context.new_rows, context.kept
+    if new and 0 < context.state.panels.new_row <= len(new.rows):
+        row, found = context.state.panels.new_row - 1, new.distances(model, kept)
         scaled, name, values = new.scaled[row], new.names(np.array([row]))[0], new.original[row]
     else:
         position = model.rows[[row]]
@@ -130,23 +148,22 @@ def _oddity(scene: Scene, found: Distances, row: int) -> Parts:
         )
     ]
     return {
-        "oddity-title": {"children": f"{shorten(name, 26)} is {LEVELS[found.level[row]]}"},
-        "oddity-hint": {"children": "Click any row to see what sets it apart"},
-        "oddity": {"children": w.table(["Variable", "Part", "This row", "Median", "Middle 90%"], rows, "numbers")},
+        "oddity-title.children": f"{shorten(name, 26)} is {LEVELS[found.level[row]]}",
+        "oddity.children": w.table(["Variable", "Part", "This row", "Median", "Middle 90%"], rows, "numbers"),
     }
 
 
-def _new_rows(scene: Scene) -> Parts:
-    new, content, hint = scene.new_rows, [], "See whether other rows fit this model"
+def _new_rows(context: Context) -> Props:
+    new, content, hint = context.new_rows, [], "See whether other rows fit this model"
     if new:
-        found = new.distances(scene.model, scene.kept)
+        found = new.distances(context.model, context.kept)
         ranked = found.ranked(MOST_LISTED)
         rows = [
             _listed(
                 found,
                 row,
                 w.button(shorten(name, 26), {"new_row": row + 1}, "link"),
-                row + 1 == scene.state.panels.new_row,
+                row + 1 == context.state.panels.new_row,
             )
             for row, name in zip(ranked.tolist(), new.names(ranked), strict=True)
         ]
@@ -158,26 +175,28 @@ def _new_rows(scene: Scene) -> Parts:
         ]
         hint = f"{shorten(new.dataset.name, 24)}: {tally(found.level)}"
     return {
-        "new": {"hidden": bool(new)},
-        "new-rows-hint": {"children": hint},
-        "new-rows": {"children": content, "hidden": not new},
+        "new.hidden": bool(new),
+        "new-rows-hint.children": hint,
+        "new-rows.children": content,
+        "new-rows.hidden": not new,
+        "new-limits.hidden": not new,
     }
 
 
-def _on_figure(scene: Scene, event: Event) -> Changes:
-    if event.at and (new := scene.new_rows):
-        x, y = distances.new_points(scene.model, scene.kept, new, new.distances(scene.model, scene.kept)).T
-        if (row := picking.nearest(x, y, event.at, (event.units[0] / 2, event.units[1] / 2))) is not None:
+def _on_figure(context: Context, action: Action) -> Changes:
+    if action.at and (new := context.new_rows):
+        x, y = new_points(context.model, context.kept, new, new.distances(context.model, context.kept)).T
+        if (row := picking.nearest(x, y, action.at, (action.units[0] / 2, action.units[1] / 2))) is not None:
             return {"new_row": row + 1}
-    return selecting.in_cloud(scene, event, _cloud(scene))
+    return selection.in_cloud(context, action, _cloud(context))
 
 
 PAGE = Page(
     "outliers",
     "Outliers",
     layout,
-    parts,
+    register,
     {"distances": _on_figure},
-    {"distances": "T² against Q"},
+    {"distances": ("T² against Q", _figure)},
     {"distances": _cloud},
 )

@@ -1,15 +1,17 @@
 """Data: how the file was read, with a way to change every guess. A file that cannot be fitted lands here."""
 
-from dash import html
+from dash import Dash, Output, html
 from dash.development.base_component import Component
 
 from pca_dash.core.preprocess.selection import gap_plans
 from pca_dash.errors import InputError
 from pca_dash.tables.dataset import Dataset
-from pca_dash.web import widgets as w
+from pca_dash.web.components import widgets as w
+from pca_dash.web.components.sidebar import GAP_METHODS
+from pca_dash.web.context import Context, Page, Props
 from pca_dash.web.pages.data import column_list, previews, reading
-from pca_dash.web.scene import Page, Parts, Scene
-from pca_dash.web.sidebar import GAP_METHODS
+from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.views import add_view, due, each
 
 
 def layout() -> list[Component]:
@@ -22,54 +24,55 @@ def layout() -> list[Component]:
     ]
 
 
-def parts(scene: Scene) -> Parts:
+def register(app: Dash, tables: OpenTables) -> None:
+    outputs = [
+        *each("children", "unfitted", "saved", "as-read", "as-read-hint", "columns", "role-buttons", "remarks"),
+        *each("hidden", "saved-card", "as-read-card", "columns-card", "remarks-card"),
+        Output("find", "value"),
+        *reading.OUTPUTS,
+    ]
+    add_view(app, tables, describe, outputs, [due("data")], is_first=True)
+
+
+def describe(context: Context) -> Props:
     dataset: Dataset | None = None
     problem: list[Component] = []
     try:
-        dataset = scene.dataset
-        remarks = scene.analysis.remarks
+        dataset = context.dataset
+        remarks = context.analysis.remarks
     except InputError as error:
         remarks = sorted(dataset.remarks, key=lambda note: note.rank) if dataset else []
         problem = [html.P(error.for_page, className="failure")]
-    saved = previews.of_file(scene)
+    saved = previews.of_file(context)
     said = [w.note(remark, with_names=True) for remark in remarks]
     said = said or [html.P("The table was not fitted." if problem else "Nothing was guessed, left out or filled.")]
     return {
-        "unfitted": {"children": problem},
-        **reading.parts(scene, dataset, saved),
-        **previews.parts(scene, dataset, saved),
-        **(column_list.parts(scene) if dataset else {}),
-        "remarks": {"children": [*said, *_gap_costs(scene)] if dataset else []},
-        **{f"{card}-card": {"hidden": dataset is None} for card in ("as-read", "columns", "remarks")},
+        "unfitted.children": problem,
+        **reading.describe(context, dataset, saved),
+        **previews.describe(context, dataset, saved),
+        **(column_list.describe(context) if dataset else {}),
+        "remarks.children": [*said, *_gap_costs(context)] if dataset else [],
+        **{f"{card}-card.hidden": dataset is None for card in ("as-read", "columns", "remarks")},
     }
 
 
-def _gap_costs(scene: Scene) -> list[Component]:
-    options = scene.state.options
-    dataset = scene.dataset
+def _gap_costs(context: Context) -> list[Component]:
+    options = context.state.options
+    dataset = context.dataset
     key = "gap plans", tuple(options.roles().items()), options.exclude, options.exclude_rows, options.shares
     try:
         plans = dataset.memo.get(key, lambda: gap_plans(dataset, options))
     except InputError:
         return []
     rows = [
-        html.Tr(
-            [
-                html.Td(w.button(GAP_METHODS[method], {"missing": method}, "link")),
-                *(html.Td(f"{number:,}") for number in plan),
-            ],
-            className="chosen" * (method == options.missing),
+        w.chosen_if(
+            method == options.missing,
+            [html.Td(w.button(GAP_METHODS[method], {"missing": method}, "link")), *(html.Td(f"{n:,}") for n in plan)],
         )
         for method, plan in plans.items()
     ]
-    return (
-        [
-            html.H3("What each way with gaps would keep"),
-            w.table(["Method", "Rows", "Variables", "Filled"], rows, "numbers"),
-        ]
-        if rows
-        else []
-    )
+    table = w.table(["Method", "Rows", "Variables", "Filled"], rows, "numbers")
+    return [html.H3("What each way with gaps would keep"), table] if rows else []
 
 
-PAGE = Page("data", "Data", layout, parts, column_list.HANDLERS | reading.HANDLERS)
+PAGE = Page("data", "Data", layout, register, column_list.HANDLERS | reading.HANDLERS)

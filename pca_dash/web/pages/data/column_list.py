@@ -9,14 +9,14 @@ from dash.development.base_component import Component
 from pca_dash.core.preprocess.selection import columns_in_force
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
-from pca_dash.figures import theme
+from pca_dash.figures.render import theme
 from pca_dash.tables.arrays import spread
-from pca_dash.tables.columns import Column, Role
+from pca_dash.tables.columns import Column, Reason, Role, named
 from pca_dash.tables.dataset import Dataset
-from pca_dash.web import widgets as w
-from pca_dash.web.scene import Changes, Event, Handler, Parts, Scene
-from pca_dash.web.sidebar import with_roles
-from pca_dash.wording import count, figure, listing, shorten
+from pca_dash.web.components import widgets as w
+from pca_dash.web.components.sidebar import with_roles
+from pca_dash.web.context import Action, Changes, Context, Handler, Props
+from pca_dash.wording import count, figure, listing, shorten, when
 
 PER_PAGE = 25
 BINS = 16
@@ -34,27 +34,27 @@ def layout() -> Component:
     )
 
 
-def _columns(scene: Scene) -> list[Column]:
+def _columns(context: Context) -> list[Column]:
     try:
-        return list(scene.model.prepared.columns.values())
+        return list(context.model.prepared.columns.values())
     except InputError:
         try:
-            return list(columns_in_force(scene.dataset, scene.state.options).values())
+            return list(columns_in_force(context.dataset, context.state.options).values())
         except InputError:
-            return list(scene.dataset.columns.values())
+            return list(context.dataset.columns.values())
 
 
-def _matches(scene: Scene, columns: list[Column]) -> list[int]:
-    sought = scene.state.panels.find.strip().casefold()
+def _matches(context: Context, columns: list[Column]) -> list[int]:
+    sought = context.state.panels.find.strip().casefold()
     return [place for place, column in enumerate(columns) if sought in column.name.casefold() or sought == column.role]
 
 
-def parts(scene: Scene) -> Parts:
-    columns, panels = _columns(scene), scene.state.panels
-    matches, picked = _matches(scene, columns), panels.picked.mask(len(columns))
+def describe(context: Context) -> Props:
+    columns, panels = _columns(context), context.state.panels
+    matches, picked = _matches(context, columns), panels.picked.mask(len(columns))
     start = min(max(panels.offset, 0), max(len(matches) - 1, 0) // PER_PAGE * PER_PAGE)
     page = matches[start : start + PER_PAGE]
-    rows = [_row(scene.dataset, columns[place], place, bool(picked[place])) for place in page]
+    rows = [_row(context.dataset, columns[place], place, bool(picked[place])) for place in page]
     table = (
         w.table(["Column", "Role", "Why", "Gaps", "Values"], rows)
         if rows
@@ -72,11 +72,11 @@ def parts(scene: Scene) -> Parts:
     if len(matches) > PER_PAGE:
         pager = [
             html.Small(f"{start + 1:,}–{start + len(page):,} of {len(matches):,}"),
-            w.button("Previous", {"offset": start - PER_PAGE}, disabled=not start),
-            w.button("Next", {"offset": start + PER_PAGE}, disabled=start + PER_PAGE >= len(matches)),
+            w.button("Previous", {"offset": start - PER_PAGE}, disabled=not start, **w.REPEATS),
+            w.button("Next", {"offset": start + PER_PAGE}, disabled=start + PER_PAGE >= len(matches), **w.REPEATS),
         ]
         buttons.append(html.Span(pager, className="buttons pager"))
-    return {"columns": {"children": table}, "role-buttons": {"children": buttons}, "find": {"value": panels.find}}
+    return {"columns.children": table, "role-buttons.children": buttons, "find.value": panels.find}
 
 
 def _row(dataset: Dataset, column: Column, place: int, picked: bool) -> Component:
@@ -86,6 +86,7 @@ def _row(dataset: Dataset, column: Column, place: int, picked: bool) -> Componen
         place,
         "plain tick",
         role="checkbox",
+        **w.REPEATS,
         title="\n".join(filter(None, [column.name, dataset.descriptions.get(column.name)])),
         **w.attributes(aria_checked=str(picked).lower()),
     )
@@ -96,7 +97,7 @@ def _row(dataset: Dataset, column: Column, place: int, picked: bool) -> Componen
         html.Td(f"{column.gaps:,}" if column.gaps else ""),
         _values(dataset, column),
     ]
-    return html.Tr(cells, className="chosen" * picked)
+    return w.chosen_if(picked, cells)
 
 
 def _values(dataset: Dataset, column: Column) -> Component:
@@ -105,7 +106,7 @@ def _values(dataset: Dataset, column: Column) -> Component:
         examples = [
             shorten(text, 14) for text in dict.fromkeys(dataset.text(column.name, rows[:200]).to_pylist()) if text
         ]
-        return html.Td(", ".join(examples[:2]) + ", …" * (len(examples) > 2), className="hint")
+        return html.Td(", ".join(examples[:2]) + when(len(examples) > 2, ", …"), className="hint")
     values = dataset.values(column.name)[rows]
     values = values[~np.isnan(values)]
     if not len(values):
@@ -117,43 +118,54 @@ def _values(dataset: Dataset, column: Column) -> Component:
     )
     path = f'<path d="{bars}" stroke="{theme.NEUTRAL}" stroke-width="3"/>'
     picture = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {4 * BINS} 16">{path}</svg>'
-    span = figure(low) if low == high else f"{'about ' * (len(rows) < dataset.rows)}{figure(low)} to {figure(high)}"
+    span = figure(low) if low == high else f"{when(len(rows) < dataset.rows, 'about ')}{figure(low)} to {figure(high)}"
     return html.Td(
         span, className="hint histogram", style={"backgroundImage": f"url('data:image/svg+xml,{quote(picture)}')"}
     )
 
 
-def _tick(scene: Scene, event: Event) -> Changes:
-    columns = _columns(scene)
-    matches, picked = _matches(scene, columns), scene.state.panels.picked.mask(len(columns))
-    if event.value not in matches:
+def _tick(context: Context, action: Action) -> Changes:
+    columns = _columns(context)
+    matches, picked = _matches(context, columns), context.state.panels.picked.mask(len(columns))
+    if action.value not in matches:
         return {}
-    clicked = int(event.value)
-    if event.adding and picked.any():
-        ticked = np.flatnonzero(picked)
-        low, high = sorted((clicked, int(ticked[np.abs(ticked - clicked).argmin()])))
+    clicked = int(action.value)
+    if action.adding and picked.any():
+        low, high = sorted((clicked, context.state.panels.last_picked))
         picked[[place for place in matches if low <= place <= high]] = True
     else:
         picked[clicked] ^= True
-    return {"picked": Rows.of_mask(picked)}
+    return {"picked": Rows.of_mask(picked), "last_picked": clicked}
 
 
-def _give_role(scene: Scene, event: Event) -> Changes:
-    columns = list(scene.dataset.columns.values())
-    picked = [columns[place] for place in np.flatnonzero(scene.state.panels.picked.mask(len(columns)))]
-    if not picked or event.value not in list(Role):
+def _give_role(context: Context, action: Action) -> Changes:
+    columns = list(context.dataset.columns.values())
+    picked = [columns[place] for place in np.flatnonzero(context.state.panels.picked.mask(len(columns)))]
+    if not picked or action.value not in list(Role):
         return {}
-    role = Role(event.value)
+    role = Role(action.value)
     if role in (Role.VARIABLE, Role.SUPPLEMENTARY) and (texts := [column.name for column in picked if column.slot < 0]):
         raise InputError(
             f"Only numbers can be {role}, which rules out {count(len(texts), 'column')}: {listing(texts)}."
         )
-    return {**with_roles(scene, [column.name for column in picked], role), "picked": None}
+    changes = with_roles(context, [column.name for column in picked], role)
+    if role is Role.VARIABLE:
+        _check_fitted(context.changed(changes), {column.name for column in picked})
+    return {**changes, "picked": None}
+
+
+def _check_fitted(after: Context, names: set[str]) -> None:
+    """The fit sets aside a variable that it cannot use. If that is all of those chosen, nothing would have happened."""
+    reasons = {column.reason for column in _columns(after) if column.name in names}
+    if reasons <= {Reason.TOO_MANY_GAPS, Reason.CONSTANT}:
+        way = " Under Rows with gaps, choose another way than Decide for me."
+        why = f"{named(sorted(names))} cannot be fitted: {listing(sorted(reasons))}."
+        raise InputError(why + when(Reason.TOO_MANY_GAPS in reasons and after.state.options.missing == "auto", way))
 
 
 HANDLERS: dict[str, Handler] = {
     "tick": _tick,
-    "tick-all": lambda scene, _: {"picked": Rows.at(_matches(scene, _columns(scene)))},
+    "tick-all": lambda context, _: {"picked": Rows.at(_matches(context, _columns(context)))},
     "role": _give_role,
-    "find": lambda _, event: {"find": event.value, "offset": 0},
+    "find": lambda _, action: {"find": action.value, "offset": 0},
 }

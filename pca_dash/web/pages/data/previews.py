@@ -10,28 +10,28 @@ from pca_dash.errors import InputError
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.formats.signatures import Format
 from pca_dash.tables.reader import Preview
-from pca_dash.web import widgets as w
-from pca_dash.web.scene import Parts, Scene
+from pca_dash.web.components import widgets as w
+from pca_dash.web.context import Context, Props
 from pca_dash.wording import count, shorten
 
 ROWS, COLUMNS = 6, 12
 
 
-def of_file(scene: Scene) -> Preview | None:
-    source = scene.state.place.d
+def of_file(context: Context) -> Preview | None:
+    source = context.state.place.d
     try:
-        return scene.library.preview(source, scene.state.reading) if scene.library.is_upload(source) else None
+        return context.tables.preview(source, context.state.reading) if context.tables.is_upload(source) else None
     except InputError:
         return None
 
 
-def parts(scene: Scene, dataset: Dataset | None, saved: Preview | None) -> Parts:
-    shown: Parts = {"saved-card": {"hidden": not (saved and saved.rows)}}
+def describe(context: Context, dataset: Dataset | None, saved: Preview | None) -> Props:
+    shown: Props = {"saved-card.hidden": not (saved and saved.rows)}
     if saved:
-        shown["saved"] = {"children": _as_saved(saved)}
+        shown["saved.children"] = _as_saved(saved)
     if dataset:
-        shown["as-read"] = {"children": _as_read(dataset)}
-        shown["as-read-hint"] = {"children": f"{count(dataset.rows, 'row')}, {count(len(dataset.columns), 'column')}"}
+        shown["as-read.children"] = _as_read(dataset)
+        shown["as-read-hint.children"] = f"{count(dataset.rows, 'row')}, {count(len(dataset.columns), 'column')}"
     return shown
 
 
@@ -50,7 +50,8 @@ def _as_saved(saved: Preview) -> Component:
 def _as_read(dataset: Dataset) -> Component:
     names, rows = list(islice(dataset.columns, COLUMNS)), np.arange(min(dataset.rows, ROWS))
     cells = [[shorten(cell, 24) or "–" for cell in dataset.text(name, rows).to_pylist()] for name in names]
-    more = [f"and {len(dataset.columns) - COLUMNS:,} more"] * (len(dataset.columns) > COLUMNS)
+    more = [f"and {len(dataset.columns) - COLUMNS:,} more"] if len(dataset.columns) > COLUMNS else []
     return w.table(
-        [*(shorten(name, 24) for name in names), *more], ([*row, *"…" * len(more)] for row in zip(*cells, strict=True))
+        [*(shorten(name, 24) for name in names), *more],
+        ([*row, *("…" for _ in more)] for row in zip(*cells, strict=True)),
     )

@@ -12,8 +12,9 @@ from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.formats.signatures import Format
 from pca_dash.tables.reader import Preview
 from pca_dash.tables.reading import Reading
-from pca_dash.web import widgets as w
-from pca_dash.web.scene import Changes, Event, Handler, Parts, Scene
+from pca_dash.web.components import widgets as w
+from pca_dash.web.context import Action, Changes, Context, Handler, Props
+from pca_dash.web.views import each
 
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -58,6 +59,16 @@ LISTS = {
     "zero_dashes": "Columns in which a dash is zero",
     "numbers": "Text columns to read as numbers",
 }
+OF_THE_FORMAT = "member", "sheet", "encoding", "separator", "decimal", "skip", "header"
+RARE = *MEANINGS, *SWITCHES, *LISTS
+OUTPUTS = [
+    *each("value", *OF_THE_FORMAT, "transpose", *PIVOT, "pivot_text", *RARE),
+    *each("options", "member", "sheet", "encoding", *PIVOT, "pivot_text"),
+    *each(
+        "hidden", *(f"{name}-field" for name in (*OF_THE_FORMAT, "pivot_text", *RARE)), "guess-again", "more-reading"
+    ),
+    *each("children", "pivot-title", "pivot-buttons"),
+]
 
 
 def layout() -> Component:
@@ -101,10 +112,10 @@ def layout() -> Component:
     )
 
 
-def parts(scene: Scene, dataset: Dataset | None, saved: Preview | None) -> Parts:
-    asked = scene.state.reading
+def describe(context: Context, dataset: Dataset | None, saved: Preview | None) -> Props:
+    asked = context.state.reading
     used = dataset.reading if dataset else replace(asked, **_guessed(saved.reading)) if saved else asked
-    kind = saved.format if saved else Format.TEXT if scene.library.is_upload(scene.state.place.d) else None
+    kind = saved.format if saved else Format.TEXT if context.tables.is_upload(context.state.place.d) else None
     members, sheets = (saved.members, saved.sheets) if saved else ([], [])
     in_use = {
         "member": len(members) > 1,
@@ -113,14 +124,14 @@ def parts(scene: Scene, dataset: Dataset | None, saved: Preview | None) -> Parts
         **dict.fromkeys(["decimal", "skip", "header"], kind in (Format.TEXT, Format.WORKBOOK)),
     }
     return {
-        **{name: {"value": getattr(used, name)} for name in in_use},
-        "member": {"options": w.options_of({name: name for name in members}), "value": used.member},
-        "encoding": {"options": w.options_of({used.encoding: used.encoding or ""} | ENCODINGS), "value": used.encoding},
-        "sheet": {"options": w.options_of({name: name for name in sheets}), "value": used.sheet},
-        **{f"{name}-field": {"hidden": not shown} for name, shown in in_use.items()},
-        "transpose": w.switched(used.transpose),
-        "guess-again": {"hidden": asked == Reading()},
-        **_pivot(scene, dataset),
+        **{f"{name}.value": getattr(used, name) for name in in_use},
+        "member.options": w.options_of({name: name for name in members or [used.member or ""]}),
+        "sheet.options": w.options_of({name: name for name in sheets or [used.sheet or ""]}),
+        "encoding.options": w.options_of({used.encoding or "": used.encoding or ""} | ENCODINGS),
+        **{f"{name}-field.hidden": not shown for name, shown in in_use.items()},
+        "transpose.value": w.switched(used.transpose),
+        "guess-again.hidden": asked == Reading(),
+        **_pivot(context, dataset),
         **_more(dataset, used),
     }
 
@@ -129,59 +140,58 @@ def _guessed(reading: Reading) -> dict[str, Any]:
     return {name: getattr(reading, name) for name in ("member", "sheet", "encoding", "separator")}
 
 
-def _more(dataset: Dataset | None, used: Reading) -> Parts:
+def _more(dataset: Dataset | None, used: Reading) -> Props:
     """Only the choices that make a difference to this table."""
     offered = [*(q.options for q in dataset.doubts), *(note.changes for note in dataset.remarks)] if dataset else []
-    names = [*MEANINGS, *SWITCHES, *LISTS]
-    shown = {name for name in names if getattr(used, name) or any(name in options for options in offered)}
+    shown = {name for name in RARE if getattr(used, name) or any(name in options for options in offered)}
     if dataset and used.transpose:
         shown.add("samples")
     return {
-        **{name: {"value": getattr(used, name)} for name in MEANINGS},
-        **{name: w.switched(getattr(used, name)) for name in SWITCHES},
-        **{name: {"value": f" {BETWEEN_ITEMS} ".join(getattr(used, name))} for name in LISTS},
-        **{f"{name}-field": {"hidden": name not in shown} for name in names},
-        "more-reading": {"hidden": not shown},
+        **{f"{name}.value": getattr(used, name) for name in MEANINGS},
+        **{f"{name}.value": w.switched(getattr(used, name)) for name in SWITCHES},
+        **{f"{name}.value": f" {BETWEEN_ITEMS} ".join(getattr(used, name)) for name in LISTS},
+        **{f"{name}-field.hidden": name not in shown for name in RARE},
+        "more-reading.hidden": not shown,
     }
 
 
-def _pivot(scene: Scene, dataset: Dataset | None) -> Parts:
-    reading, panels = scene.state.reading, scene.state.panels
+def _pivot(context: Context, dataset: Dataset | None) -> Props:
+    reading, panels = context.state.reading, context.state.panels
     applied = dataset.reading.pivot if dataset else reading.pivot
     try:
         long = (
             dataset
             if dataset and not applied
-            else scene.library.dataset(scene.state.place.d, replace(reading, pivot=(), transpose=False))
+            else context.tables.dataset(context.state.place.d, replace(reading, pivot=(), transpose=False))
         )
     except InputError:
-        return {"pivot-buttons": {"children": []}}
+        return {"pivot-buttons.children": []}
     offered = applied or next((q.options["pivot"] for q in long.doubts if "pivot" in q.options), ("", "", ""))
     value, _, text = (offered[2], "", "") if offered[2] in long.columns else offered[2].partition("=")
-    chosen = [scene.state.get(name) or usual for name, usual in zip(PIVOT, (*offered[:2], value), strict=True)]
+    chosen = [context.state.get(name) or usual for name, usual in zip(PIVOT, (*offered[:2], value), strict=True)]
     is_text = chosen[2] in long.columns and long.columns[chosen[2]].slot < 0
     texts = levels(long, chosen[2]).names if is_text else []
     text = next((found for found in (panels.pivot_text, text) if found in texts), "")
     pivot = [*chosen[:2], f"{chosen[2]}={text}" if is_text else chosen[2]]
+    picks = list(zip(PIVOT, chosen, strict=True))
     buttons = [
         w.button("Pivot", {"pivot": pivot, "transpose": None}, disabled=not all(chosen) or (is_text and not text))
     ]
     if applied:
         buttons.append(w.button("Undo the pivot", {"pivot": None, "transpose": False}))
     return {
-        "pivot-title": {"children": "Pivoted" if applied else "Pivot"},
-        **{
-            name: {"options": w.name_options(scene, name, long.columns, [column]), "value": column or None}
-            for name, column in zip(PIVOT, chosen, strict=True)
-        },
-        "pivot_text": {"options": w.name_options(scene, "pivot_text", texts, [text]), "value": text or None},
-        "pivot_text-field": {"hidden": not is_text},
-        "pivot-buttons": {"children": buttons},
+        "pivot-title.children": "Pivoted" if applied else "Pivot",
+        **{f"{name}.options": w.name_options(context, name, long.columns, [c]) for name, c in picks},
+        **{f"{name}.value": column or None for name, column in picks},
+        "pivot_text.options": w.name_options(context, "pivot_text", texts, [text]),
+        "pivot_text.value": text or None,
+        "pivot_text-field.hidden": not is_text,
+        "pivot-buttons.children": buttons,
     }
 
 
-def _typed_list(_: Scene, event: Event) -> Changes:
-    return {event.target: [item.strip() for item in str(event.value or "").split(BETWEEN_ITEMS) if item.strip()]}
+def _typed_list(_: Context, action: Action) -> Changes:
+    return {action.target: [item.strip() for item in str(action.value or "").split(BETWEEN_ITEMS) if item.strip()]}
 
 
 HANDLERS: dict[str, Handler] = dict.fromkeys(LISTS, _typed_list)

@@ -1,16 +1,26 @@
 """Explore: the four linked views."""
 
-from dash import dcc, html
+from dash import Dash, Output, dcc, html
 from dash.development.base_component import Component
 
-from pca_dash.figures import picking, planes, spaces, variance
-from pca_dash.figures.arrows import Biplot
-from pca_dash.figures.scatter import Cloud
+from pca_dash.errors import InputError
+from pca_dash.figures.biplot import Biplot
+from pca_dash.figures.cumulative import draw_cumulative
+from pca_dash.figures.render import picking
+from pca_dash.figures.render.scatter import Cloud
+from pca_dash.figures.render.theme import Figure
+from pca_dash.figures.score_pairs import draw_pairs, paired, panels
+from pca_dash.figures.scores import draw_scores, score_cloud
+from pca_dash.figures.scores_3d import MOST_3D_POINTS, draw_scores_3d
+from pca_dash.figures.scree import draw_scree
 from pca_dash.figures.view import MOST_ARROWS
-from pca_dash.web import selecting
-from pca_dash.web import widgets as w
+from pca_dash.web.components import selection
+from pca_dash.web.components import widgets as w
+from pca_dash.web.context import Action, Changes, Context, Page, Props
 from pca_dash.web.pages.explore import insights
-from pca_dash.web.scene import Changes, Event, Graph, Later, Page, Parts, Scene, fingerprint
+from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.views import add_view, drawn, due, each
+from pca_dash.wording import when
 
 LAYOUTS = {"plane": "2D", "3d": "3D", "pairs": "Pairs"}
 SCALINGS = {"distances": "Distances between rows", "correlations": "Correlations between variables"}
@@ -25,20 +35,20 @@ def layout() -> list[Component]:
         w.several("add", "Also show", "Search for a variable"),
     )
     threshold = html.Label(
-        ["Aim for", dcc.Input(id="threshold", type="number", min=1, max=100, step="any", debounce=0.4), "%"],
+        ["Aim for", dcc.Input(id="threshold", type="number", step="any", debounce=True), "%"],
         className="inline",
     )
     return [
         w.card(
             "scores",
             "Scores",
-            w.graph("scores", "The rows on two components"),
+            w.graph("scores", "The rows on two components", tools=True),
             tools=[layouts, w.help_mark("scores", 3)],
         ),
         w.card(
             "biplot",
             "Biplot",
-            w.graph("biplot", "The rows, and the variables as arrows"),
+            w.graph("biplot", "The rows, and the variables as arrows", tools=True),
             tools=[arrows, w.help_mark("biplots", 8)],
         ),
         w.card(
@@ -58,111 +68,125 @@ def layout() -> list[Component]:
     ]
 
 
-def _plane(scene: Scene, graph: str) -> str:
-    view = scene.state.view
-    return fingerprint((scene.fit_key, view.axes(scene.model), view.scaling if graph == "biplot" else _layout(scene)))
+def register(app: Dash, tables: OpenTables) -> None:
+    figures = [Output(graph, "figure") for graph in ("scores", "biplot", "scree", "cumulative")]
+    add_view(app, tables, draw, figures, [due("explore")], is_first=True)
+    words = [
+        *each("children", "scores-hint", "biplot-hint", "insights-title", "insights"),
+        *each("value", "layout", "scaling", "arrows", "add", "threshold"),
+        *(Output("layout", "style"), Output("arrows", "max"), Output("add", "options")),
+    ]
+    add_view(app, tables, describe, words, [drawn("explore")])
 
 
-def _layout(scene: Scene) -> str:
-    return scene.state.view.layout if scene.model.rank >= 3 else "plane"
+def draw(context: Context) -> Props:
+    return {
+        "scores.figure": _scores(context),
+        "biplot.figure": _biplot(context).figure(),
+        "scree.figure": _scree(context),
+        "cumulative.figure": _cumulative(context),
+    }
 
 
-def _biplot(scene: Scene) -> Biplot:
-    return Biplot.of(scene.marks, scene.size("biplot"), scene.zoom("biplot", _plane(scene, "biplot")))
-
-
-def parts(scene: Scene) -> Parts:
-    model, view, marks = scene.model, scene.state.view, scene.marks
-    biplot, plane = _biplot(scene), _plane(scene, "biplot")
-    biplot_key = plane, marks.key, view.ellipses, view.arrows, view.add, biplot.arrows.viewport
+def describe(context: Context) -> Props:
+    model, view = context.model, context.state.view
     added = [name for name in view.add if name in model.variables]
     return {
-        **_scores(scene),
-        "layout": {"value": _layout(scene), "style": {"display": "none"} if model.rank < 3 else {}},
-        "biplot": Graph(biplot_key, biplot.figure, plane),
-        "biplot-hint": {"children": biplot.caption},
-        "scaling": {"value": view.scaling},
-        "arrows": {"value": min(view.arrows, len(model.variables)), "max": min(MOST_ARROWS, len(model.variables))},
-        "add": {"options": w.name_options(scene, "add", model.variables, added), "value": added},
-        "threshold": {"value": round(scene.state.options.threshold * 100, 6)},
-        **_variance(scene),
-        **insights.parts(scene),
+        "scores-hint.children": _scores_hint(context),
+        "biplot-hint.children": _biplot(context).caption,
+        "layout.value": _layout(context),
+        "layout.style": w.displayed(model.rank >= 3),
+        "scaling.value": view.scaling,
+        "arrows.value": min(view.arrows, len(model.variables)),
+        "arrows.max": min(MOST_ARROWS, len(model.variables)),
+        "add.options": w.name_options(context, "add", model.variables, added),
+        "add.value": added,
+        "threshold.value": round(context.state.options.threshold * 100, 6),
+        **insights.describe(context),
     }
 
 
-def _scores(scene: Scene) -> Parts:
-    model, view, marks, size = scene.model, scene.state.view, scene.marks, scene.size("scores")
-    plane, layout = _plane(scene, "scores"), _layout(scene)
-    zoom = scene.zoom("scores", plane)
-    if layout == "3d":
-        axes = view.axes(model, 3)
-        graph = Graph((plane, axes, marks.key), lambda: spaces.in_three_dimensions(marks, size), plane)
-        sampled = "; a sample, with the extreme rows" * (len(model.rows) > spaces.MOST_3D_POINTS)
-        hint = f"These three show {model.shares[list(axes)].sum():.1%} of the variance. Drag to turn{sampled}"
-    elif layout == "pairs":
-        graph = Graph((plane, marks.key), lambda: spaces.pairs(marks, size), plane)
-        first = spaces.paired(model)
-        hint = f"The first {first} show {model.shares[:first].sum():.1%} of the variance"
-    else:
-        key = plane, marks.key, view.ellipses, view.labels, view.hollow, scene.state.panels.new, zoom
-        graph = Graph(key, lambda: planes.scores(marks, size, zoom, scene.new_rows), plane)
-        hint = f"Close rows are alike; {model.shares[list(view.axes(model))].sum():.1%} of the variance shows"
-    return {"scores": graph, "scores-hint": {"children": hint}}
+def _layout(context: Context) -> str:
+    return context.state.view.layout if context.model.rank >= 3 else "plane"
 
 
-def _variance(scene: Scene) -> Parts:
-    model, kept, threshold = scene.model, scene.kept, scene.state.options.threshold
-    fit = scene.decomposition_key
-
-    def scree(shuffled: bool) -> Graph:
-        return Graph((fit, kept, shuffled), lambda: variance.scree(model, kept, scene.size("scree"), shuffled))
-
-    return {
-        "scree": Later(None, lambda: scree(True), scene.has_suggestion, meanwhile=scree(False)),
-        "cumulative": Graph(
-            (fit, kept, threshold), lambda: variance.cumulative(model, kept, threshold, scene.size("cumulative"))
-        ),
-    }
+def _scores(context: Context) -> Figure:
+    style, size, zooms = context.style, context.size("scores"), context.state.zooms
+    if _layout(context) == "3d":
+        return draw_scores_3d(style, size, zooms.camera)
+    if _layout(context) == "pairs":
+        return draw_pairs(style, size)
+    return draw_scores(style, size, zooms.scores_zoom, context.new_rows)
 
 
-def _scores_cloud(scene: Scene, panel: int) -> Cloud:
-    pairs = spaces.panels(scene.model) if _layout(scene) == "pairs" else [scene.state.view.axes(scene.model)]
-    return planes.score_cloud(scene.model, pairs[panel % len(pairs)])
+def _scores_hint(context: Context) -> str:
+    model, view = context.model, context.state.view
+    if _layout(context) == "3d":
+        sampled = when(len(model.rows) > MOST_3D_POINTS, "; a sample, with the extreme rows")
+        share = model.shares[list(view.axes(model, 3))].sum()
+        return f"These three show {share:.1%} of the variance. Drag to turn{sampled}"
+    if _layout(context) == "pairs":
+        return f"The first {paired(model)} show {model.shares[: paired(model)].sum():.1%} of the variance"
+    return f"Close rows are alike; {model.shares[list(view.axes(model))].sum():.1%} of the variance shows"
 
 
-def _on_biplot(scene: Scene, event: Event) -> Changes:
-    biplot = _biplot(scene)
-    if event.at:
+def _biplot(context: Context) -> Biplot:
+    return Biplot.of(context.style, context.size("biplot"), context.state.zooms.biplot_zoom)
+
+
+def _scree(context: Context) -> Figure:
+    return draw_scree(context.model, context.kept, context.size("scree"), shuffled=context.has_suggestion)
+
+
+def _cumulative(context: Context) -> Figure:
+    return draw_cumulative(context.model, context.kept, context.state.options.threshold, context.size("cumulative"))
+
+
+def _scores_cloud(context: Context, panel: int) -> Cloud:
+    pairs = panels(context.model) if _layout(context) == "pairs" else [context.state.view.axes(context.model)]
+    return score_cloud(context.model, pairs[panel % len(pairs)])
+
+
+def _on_biplot(context: Context, action: Action) -> Changes:
+    biplot = _biplot(context)
+    if action.at:
         # A row right under the pointer wins over a shaft that passes by, but a density has rows everywhere.
-        close = (event.units[0] / 4, event.units[1] / 4)
+        close = (action.units[0] / 4, action.units[1] / 4)
         on_row = (
-            len(biplot.cloud.x) < 500 and picking.nearest(biplot.cloud.x, biplot.cloud.y, event.at, close) is not None
+            len(biplot.cloud.x) < 500 and picking.nearest(biplot.cloud.x, biplot.cloud.y, action.at, close) is not None
         )
-        if name := biplot.arrows.at(event.at, along_shaft=not on_row):
-            return {"colour": None if name == scene.state.view.colour else name}
-    return selecting.in_cloud(scene, event, biplot.cloud)
+        if name := biplot.arrows.at(action.at, along_shaft=not on_row):
+            return {"colour": None if name == context.state.view.colour else name}
+    return selection.in_cloud(context, action, biplot.cloud)
 
 
-def _keep(scene: Scene, event: Event) -> Changes:
-    return {"components": min(max(round(event.at[0]), 1), scene.model.rank)} if event.at else {}
+def _keep(context: Context, action: Action) -> Changes:
+    return {"components": min(max(round(action.at[0]), 1), context.model.rank)} if action.at else {}
 
 
-def _threshold(scene: Scene, event: Event) -> Changes:
-    return {"threshold": event.value / 100} if isinstance(event.value, int | float) else {}
+def _threshold(context: Context, action: Action) -> Changes:
+    if not isinstance(action.value, int | float) or not 0 < action.value <= 100:
+        raise InputError("Aim for a share of the variance above 0% and at most 100%.")
+    return {"threshold": action.value / 100}
 
 
 PAGE = Page(
     "explore",
     "Explore",
     layout,
-    parts,
+    register,
     {
-        "scores": lambda scene, event: selecting.in_cloud(scene, event, _scores_cloud(scene, event.panel)),
+        "scores": lambda context, action: selection.in_cloud(context, action, _scores_cloud(context, action.panel)),
         "biplot": _on_biplot,
         "scree": _keep,
         "cumulative": _keep,
         "threshold": _threshold,
     },
-    {"scores": "Scores", "biplot": "Biplot", "scree": "Scree", "cumulative": "Cumulative variance"},
-    {"scores": _scores_cloud, "biplot": lambda scene, _: _biplot(scene).cloud},
+    {
+        "scores": ("Scores", _scores),
+        "biplot": ("Biplot", lambda context: _biplot(context).figure()),
+        "scree": ("Scree", _scree),
+        "cumulative": ("Cumulative variance", _cumulative),
+    },
+    {"scores": _scores_cloud, "biplot": lambda context, _: _biplot(context).cloud},
 )

@@ -7,42 +7,34 @@ from dash.development.base_component import Component
 from pca_dash.core.diagnostics.cautions import cautions
 from pca_dash.core.interpret import contrast, sentences
 from pca_dash.tables.arrays import Array
-from pca_dash.web import widgets as w
-from pca_dash.web.scene import Later, Parts, Props, Scene
-from pca_dash.wording import count, figure, percent, shorten
+from pca_dash.web.components import widgets as w
+from pca_dash.web.context import Context, Props
+from pca_dash.wording import count, figure, percent, shorten, when
 
-INSTANT_CELLS = 100_000
 MOST_DIFFERENCES, MOST_EXCESSES, MOST_LISTED = 6, 3, 100
 
 
-def parts(scene: Scene) -> Parts:
-    view, selected = scene.state.view, scene.marks.selected
-    axes = view.axes(scene.model, 3 if view.layout == "3d" else 2)
-    key = scene.fit_key, axes, view.layout, view.selected, scene.state.panels.listed
-    instant = len(scene.model.rows) * len(scene.model.variables) <= INSTANT_CELLS
-
-    def build() -> Props:
-        return {"children": _components(scene, axes) if selected is None else _selection(scene, selected)}
-
-    return {
-        "insights-title": {"children": "What it shows" if selected is None else "What sets these apart"},
-        "insights": Later(key, build, instant),
-    }
+def describe(context: Context) -> Props:
+    if (selected := context.style.selected) is not None:
+        return {"insights-title.children": "What sets these apart", "insights.children": _selection(context, selected)}
+    view = context.state.view
+    axes = view.axes(context.model, 3 if view.layout == "3d" else 2)
+    return {"insights-title.children": "What it shows", "insights.children": _components(context, axes)}
 
 
-def _components(scene: Scene, axes: tuple[int, ...]) -> list[Component]:
-    model = scene.model
+def _components(context: Context, axes: tuple[int, ...]) -> list[Component]:
+    model = context.model
     said = [*(sentences.describe(model, axis) for axis in axes), *sentences.best_separations(model, axes)]
     warnings = cautions(model, axes[:2])
     return [
-        *(w.note(note) for note in warnings if note.changes != {"layout": scene.state.view.layout}),
+        *(w.note(note) for note in warnings if note.changes != {"layout": context.state.view.layout}),
         *(html.P([html.B(subject), " ", rest]) for subject, rest in said),
         html.P("Lasso some rows to see what sets them apart.", className="hint"),
     ]
 
 
-def _selection(scene: Scene, selected: Array) -> list[Component]:
-    listed = scene.state.panels.listed
+def _selection(context: Context, selected: Array) -> list[Component]:
+    listed = context.state.panels.listed
     buttons = [
         w.button("Compare" if listed else "List", {"listed": not listed}),
         w.download("Download", "selected.csv"),
@@ -50,13 +42,16 @@ def _selection(scene: Scene, selected: Array) -> list[Component]:
     if selected.all():
         return [
             html.Div(buttons, className="buttons"),
-            *(_rows(scene, selected) if listed else [html.P("Every row is selected.")]),
+            *(_rows(context, selected) if listed else [html.P("Every row is selected.")]),
         ]
     buttons += [w.action("Exclude", "exclude", "selected"), w.action("Keep only", "exclude", "others")]
-    return [html.Div(buttons, className="buttons"), *(_rows(scene, selected) if listed else _contrast(scene, selected))]
+    return [
+        html.Div(buttons, className="buttons"),
+        *(_rows(context, selected) if listed else _contrast(context, selected)),
+    ]
 
 
-def _contrast(scene: Scene, selected: Array) -> list[Component]:
+def _contrast(context: Context, selected: Array) -> list[Component]:
     excesses = [
         html.P(
             [
@@ -65,9 +60,9 @@ def _contrast(scene: Scene, selected: Array) -> list[Component]:
                 f" in {percent(these)} of these, {percent(rest)} of the rest.",
             ]
         )
-        for column, category, these, rest in contrast.excesses(scene.model, selected, MOST_EXCESSES)
+        for column, category, these, rest in contrast.excesses(context.model, selected, MOST_EXCESSES)
     ]
-    logged = scene.model.prepared.logged
+    logged = context.model.prepared.logged
     rows = [
         [
             f"log {shorten(name, 17)}" if name in logged else shorten(name, 21),
@@ -75,17 +70,17 @@ def _contrast(scene: Scene, selected: Array) -> list[Component]:
             figure(rest),
             f"{gap:+.1f} SD",
         ]
-        for name, gap, these, rest in contrast.differences(scene.model, selected, MOST_DIFFERENCES)
+        for name, gap, these, rest in contrast.differences(context.model, selected, MOST_DIFFERENCES)
     ]
-    mean = "Mean, as shares" if scene.model.key.shares else "Mean of"
+    mean = "Mean, as shares" if context.model.key.shares else "Mean of"
     return [*excesses[:1], w.table([mean, "These", "Rest", "Gap"], rows, "numbers"), *excesses[1:]]
 
 
-def _rows(scene: Scene, selected: Array) -> list[Component]:
+def _rows(context: Context, selected: Array) -> list[Component]:
     rows = np.flatnonzero(selected)
     lines = [
         html.Li([html.B(name), *(f" · {text}" for text in rest)])
-        for name, *rest in scene.marks.describe(rows[:MOST_LISTED])
+        for name, *rest in context.style.describe(rows[:MOST_LISTED])
     ]
     more = f"The download has the other {count(len(rows) - MOST_LISTED, 'row')} too."
-    return [html.Ul(lines), *[html.P(more, className="hint")] * (len(rows) > MOST_LISTED)]
+    return [html.Ul(lines), html.P(when(len(rows) > MOST_LISTED, more), className="hint")]

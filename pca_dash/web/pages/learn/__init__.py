@@ -1,20 +1,27 @@
 """Learn: nine lessons, each on the open table or on an example that makes the point."""
 
-from dash import dcc, html
+from dataclasses import replace
+
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
 from pca_dash.core import teaching
 from pca_dash.core.model import Model
 from pca_dash.errors import InputError
-from pca_dash.figures.theme import Size
-from pca_dash.web import widgets as w
+from pca_dash.figures.render import theme
+from pca_dash.figures.render.theme import Size
+from pca_dash.web.components import widgets as w
+from pca_dash.web.context import Action, Changes, Context, Page, Props
 from pca_dash.web.pages.learn import algebra, geometry, pitfalls
 from pca_dash.web.pages.learn.lesson import Desk, Lesson, Screen, Unsuitable
-from pca_dash.web.scene import Changes, Event, Graph, Page, Parts, Scene
+from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.views import add_view, due, each
+from pca_dash.wording import when
 
 LESSONS = [*geometry.LESSONS, *algebra.LESSONS, *pitfalls.LESSONS]
 PICKS, DIALS = ("first", "second", "third"), ("dial", "dial2")
 PRESENTING_SCALE = 1.4  # as in the style sheet
+PLOT_MARGINS = f"{theme.TOP}px {theme.RIGHT}px {theme.BOTTOM}px {theme.LEFT}px"
 
 
 def layout() -> list[Component]:
@@ -23,13 +30,17 @@ def layout() -> list[Component]:
         html.Tr([html.Td(label), html.Td(id=f"line-{name}")])
         for name, label in {"captured": "Variance captured", "error": "Squared error", "total": "Together"}.items()
     ]
-    stage = [w.graph("lesson-main", "The lesson's picture"), w.graph("lesson-side", "A second view of it")]
+    stage = [
+        w.graph(name, said, html.Div(className="overlay", style={"padding": PLOT_MARGINS}))
+        for name, said in {"lesson-main": "The lesson's picture", "lesson-side": "A second view of it"}.items()
+    ]
     text = [
         html.Div(id="lesson-sentences"),
         dcc.RadioItems([], id="case", className="segments"),
         html.Div([w.choice(name, f"{name.capitalize()} variable") for name in PICKS], id="picks"),
-        *(w.slider(name, "", 0, 1, live=True) for name in DIALS),
-        html.Div(w.switch("switch", ""), id="switch-field"),
+        *(w.slider(name, "", 0, 1) for name in DIALS),
+        w.switch("switch", ""),
+        dcc.Store("moving-line", data={}),
         html.Div(
             [html.Button("Let go", id="let-go"), html.Table(html.Tbody(line_numbers), className="numbers")], id="line"
         ),
@@ -40,8 +51,8 @@ def layout() -> list[Component]:
     ]
     steps = html.Div(
         [
-            w.action("←", "step", -1, id="previous", title="Previous lesson"),
-            w.action("→", "step", 1, id="next", title="Next lesson"),
+            w.action("←", "step", -1, id="previous", title="Previous lesson", **w.REPEATS),
+            w.action("→", "step", 1, id="next", title="Next lesson", **w.REPEATS),
         ],
         className="buttons",
     )
@@ -52,31 +63,52 @@ def layout() -> list[Component]:
     ]
 
 
-def _number(scene: Scene) -> int:
-    return min(max(scene.state.study.lesson, 1), len(LESSONS))
+def register(app: Dash, tables: OpenTables) -> None:
+    outputs = [
+        *each("figure", "lesson-main", "lesson-side"),
+        *each("children", "lessons", "lesson-title", "lesson-hint", "lesson-sentences", "lesson-numbers"),
+        *each("children", "formula", "code", *(f"{name}-label" for name in DIALS)),
+        *each("value", "present", "example", "case", "switch", *PICKS, *DIALS),
+        *each("options", "case", "switch", *PICKS),
+        *each("style", "case", "switch"),
+        *each("hidden", "line", "picks", *(f"{name}-field" for name in (*PICKS, *DIALS))),
+        *each("disabled", "previous", "next"),
+        *(Output(name, prop) for name in DIALS for prop in ("min", "max", "step", "allow_direct_input")),
+        Output("frame", "className"),
+        Output("moving-line", "data"),
+    ]
+    dials = {name: (Input(name, "drag_value"), State(name, "value")) for name in DIALS}
+    add_view(app, tables, draw, outputs, [due("learn")], is_first=True, dials=dials)
+    app.clientside_callback(
+        ClientsideFunction("pca", "showLine"), Input("moving-line", "data"), prevent_initial_call=True
+    )
 
 
-def _teach(scene: Scene) -> tuple[Lesson, Desk, Screen, str]:
+def _number(context: Context) -> int:
+    return min(max(context.state.study.lesson, 1), len(LESSONS))
+
+
+def _teach(context: Context) -> tuple[Lesson, Desk, Screen, str]:
     """The lesson as shown, and a word on what it runs on."""
-    lesson, study = LESSONS[_number(scene) - 1], scene.state.study
+    lesson, study = LESSONS[_number(context) - 1], context.state.study
 
     def desk(model: Model, is_example: bool) -> Desk:
         scale = PRESENTING_SCALE if study.present else 1
         main, side = (
-            Size(*(int(side / scale) for side in scene.size(name))) for name in ("lesson-main", "lesson-side")
+            Size(*(int(side / scale) for side in context.size(name))) for name in ("lesson-main", "lesson-side")
         )
-        return Desk(model, is_example, study, main, side)
+        return Desk(model, is_example, study, main, side, context.showing.screen.dark)
 
     said = f"On {lesson.example_name}"
     if not study.example:
         try:
-            whole, colour = scene.model, scene.marks.colour_column
+            whole, colour = context.model, context.style.colour_column
             own = desk(whole.remember(("lesson", colour), lambda: teaching.sample_of(whole, colour)), False)
             sampled = teaching.sampled(whole, own.model)
             return lesson, own, lesson.show(own), sampled and f"On {sampled}"
         except (Unsuitable, InputError) as reason:
             said = f"This is the example. Your table does not suit the lesson: {str(reason).rstrip('.')}"
-    shipped = scene.library.remember((lesson.title, study.case), lambda: lesson.example(study))
+    shipped = context.tables.remember((lesson.title, study.case), lambda: lesson.example(study))
     colour = next(iter(shipped.groups), "")
     example = desk(shipped.remember(("lesson", colour), lambda: teaching.sample_of(shipped, colour)), True)
     said += f" ({sampled})" if (sampled := teaching.sampled(shipped, example.model)) else ""
@@ -86,10 +118,11 @@ def _teach(scene: Scene) -> tuple[Lesson, Desk, Screen, str]:
         raise InputError(f"This lesson cannot be shown: {reason}.") from None
 
 
-def parts(scene: Scene) -> Parts:
-    lesson, desk, screen, said = _teach(scene)
-    number, study = _number(scene), desk.study
-    key = scene.fit_key, scene.marks.colour_column, study
+def draw(context: Context, dials: dict[str, tuple[float | None, float | None]]) -> Props:
+    """The picture follows a dial as it is dragged. The address changes only when it is let go."""
+    dragged = {name: now for name, (now, before) in dials.items() if now is not None and now != before}
+    lesson, desk, screen, said = _teach(context.changed(dragged))
+    number, study = _number(context), desk.study
     chips = [
         w.button(
             [html.B(place), html.Span(other.title)],
@@ -99,58 +132,64 @@ def parts(scene: Scene) -> Parts:
         )
         for place, other in enumerate(LESSONS, 1)
     ]
-    shown: Parts = {
-        "frame": {"className": "presenting" * study.present},
-        "lessons": {"children": chips},
-        "previous": {"disabled": number == 1},
-        "next": {"disabled": number == len(LESSONS)},
-        "present": w.switched(study.present),
-        "example": {"value": str(int(study.example))},
-        "lesson-title": {"children": f"{number}. {lesson.title}"},
-        "lesson-hint": {"children": said},
-        "lesson-main": Graph(key, lambda: screen.main),
-        "lesson-side": Graph(key, lambda: screen.side),
-        "lesson-sentences": {"children": [html.P(sentence) for sentence in screen.sentences]},
-        "lesson-numbers": {
-            "children": html.Tbody(
-                [html.Tr([html.Td(label), html.Td(value)]) for label, value in screen.numbers.items()]
-            )
-        },
-        "formula": {"children": lesson.formula},
-        "code": {"children": f"# X is the centred table\n{lesson.code}"},
-        "line": {"hidden": number != 1},
-        "picks": {"hidden": not screen.picks},
-        "case": {
-            "options": w.options_of(dict(enumerate(screen.cases, 1))),
-            "value": min(max(study.case, 1), len(screen.cases) or 1),
-            "style": {} if screen.cases else {"display": "none"},
-        },
-        "switch-field": {"hidden": not screen.switch},
-        "switch": w.switched(study.switch, options=w.options_of({"on": screen.switch})),
-        **{f"{name}-field": {"hidden": place >= len(screen.picks)} for place, name in enumerate(PICKS)},
-        **{f"{name}-field": {"hidden": True} for name in DIALS},
+    numbers = [html.Tr([html.Td(label), html.Td(value)]) for label, value in screen.numbers.items()]
+    shown: Props = {
+        "frame.className": when(study.present, "presenting"),
+        "lessons.children": chips,
+        "previous.disabled": number == 1,
+        "next.disabled": number == len(LESSONS),
+        "present.value": w.switched(study.present),
+        "example.value": str(int(desk.is_example)),
+        "lesson-title.children": f"{number}. {lesson.title}",
+        "lesson-hint.children": said,
+        "lesson-main.figure": screen.main,
+        "lesson-side.figure": screen.side,
+        "lesson-sentences.children": [html.P(sentence) for sentence in screen.sentences if sentence],
+        "lesson-numbers.children": html.Tbody(numbers),
+        "formula.children": lesson.formula,
+        "code.children": f"# X is the centred table\n{lesson.code}",
+        "moving-line.data": screen.line,
+        "line.hidden": not screen.line,
+        "picks.hidden": not screen.picks,
+        "case.options": w.options_of(dict(enumerate(screen.cases, 1))),
+        "case.value": min(max(study.case, 1), len(screen.cases) or 1),
+        "case.style": w.displayed(screen.cases),
+        "switch.options": w.options_of({"on": screen.switch}),
+        "switch.value": w.switched(study.switch),
+        "switch.style": w.displayed(screen.switch),
+        **{f"{name}-field.hidden": place >= len(screen.picks) for place, name in enumerate(PICKS)},
+        **{f"{name}-field.hidden": place >= len(screen.dials) for place, name in enumerate(DIALS)},
     }
     for name, variable in zip(PICKS, screen.picks, strict=False):
-        shown[name] = {"options": w.name_options(scene, name, desk.model.variables, [variable]), "value": variable}
+        shown[f"{name}.options"] = w.name_options(context, name, desk.model.variables, [variable])
+        shown[f"{name}.value"] = variable
     for name, dial in zip(DIALS, screen.dials, strict=False):
-        shown[name] = {
-            "min": dial.low,
-            "max": dial.high,
-            "step": dial.step,
-            "value": dial.value,
-            "allow_direct_input": dial.typed,
-        }
-        shown |= {f"{name}-field": {"hidden": False}, f"{name}-label": {"children": dial.label}}
+        shown |= {f"{name}.min": dial.low, f"{name}.max": dial.high, f"{name}.step": dial.step}
+        shown |= {f"{name}.allow_direct_input": dial.typed, f"{name}-label.children": dial.label}
+        if name not in dragged:
+            shown[f"{name}.value"] = dial.value
     return shown
 
 
-def _on_picture(scene: Scene, event: Event) -> Changes:
-    lesson, desk, _, _ = _teach(scene)
-    return lesson.on_click(desk, event)
+def _pick(context: Context, action: Action) -> Changes:
+    """A pick that the lesson cannot use is refused. To fall back on the example would hide the pickers."""
+    lesson, desk, _, _ = _teach(context)
+    changes = {action.target: action.value}
+    try:
+        lesson.show(replace(desk, study=context.state.changed(changes).study))
+    except Unsuitable as reason:
+        raise InputError(f"Pick another variable: {reason}.") from None
+    return changes
 
 
-def _step(scene: Scene, event: Event) -> Changes:
-    return {"lesson": min(max(_number(scene) + (1 if event.value == 1 else -1), 1), len(LESSONS))}
+def _on_picture(context: Context, action: Action) -> Changes:
+    lesson, desk, _, _ = _teach(context)
+    return lesson.on_click(desk, action)
 
 
-PAGE = Page("learn", "Learn", layout, parts, {"lesson-main": _on_picture, "lesson-side": _on_picture, "step": _step})
+def _step(context: Context, action: Action) -> Changes:
+    return {"lesson": min(max(_number(context) + (1 if action.value == 1 else -1), 1), len(LESSONS))}
+
+
+HANDLERS = {"lesson-main": _on_picture, "lesson-side": _on_picture, "step": _step, **dict.fromkeys(PICKS, _pick)}
+PAGE = Page("learn", "Learn", layout, register, HANDLERS)

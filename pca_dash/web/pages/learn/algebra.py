@@ -5,11 +5,14 @@ import numpy as np
 from pca_dash.core import teaching
 from pca_dash.core.diagnostics import how_many
 from pca_dash.errors import InputError
-from pca_dash.figures import sketches, theme, variance
-from pca_dash.figures.theme import Figure
+from pca_dash.figures import lessons
+from pca_dash.figures.cumulative import draw_cumulative
+from pca_dash.figures.render import theme
+from pca_dash.figures.render.theme import Figure
+from pca_dash.figures.scree import draw_scree
 from pca_dash.tables.arrays import Array, spread
+from pca_dash.web.context import Action, Changes
 from pca_dash.web.pages.learn.lesson import Desk, Lesson, Screen, Unsuitable, dial, shipped
-from pca_dash.web.scene import Changes, Event
 from pca_dash.wording import figure
 
 SVD_ROWS, SVD_VARIABLES = 10, 4
@@ -38,8 +41,8 @@ def _svd(desk: Desk) -> Screen:
         titled("Vᵀ", small.loadings(every).T),
     ]
     return Screen(
-        sketches.matrices([titled("X", table), "=", *factors], desk.main),
-        sketches.matrices([titled("scores", scores), "=", *factors[:3]], desk.side),
+        lessons.matrices([titled("X", table), "=", *factors], desk.main),
+        lessons.matrices([titled("scores", scores), "=", *factors[:3]], desk.side),
         [
             f"X is {n} rows and {table.shape[1]} variables of the table, centred. Every such matrix splits into three.",
             "The rows of Vᵀ are the directions, S holds their sizes, and U S gives the scores.",
@@ -67,7 +70,7 @@ def _rebuild(desk: Desk) -> Screen:
     values, error = teaching.rebuilt(model, number)
     return Screen(
         _row_and_rebuilt(desk, model.scaled()[place], values[place], number),
-        variance.cumulative(model, number, THRESHOLD, desk.side),
+        draw_cumulative(model, number, THRESHOLD, desk.side),
         [
             f"Keep only {number} of a row's {model.rank} scores, and turn them back into the variables.",
             "A few components bring back the broad shape, and later ones add detail and noise.",
@@ -85,13 +88,13 @@ def _rebuild(desk: Desk) -> Screen:
 
 def _row_and_rebuilt(desk: Desk, row: Array, rebuilt: Array, kept: int) -> Figure:
     model = desk.model
-    pictures = [sketches.as_picture(model.variables, model.unscaled(values, slice(0))) for values in (row, rebuilt)]
+    pictures = [lessons.as_picture(model.variables, model.unscaled(values, slice(0))) for values in (row, rebuilt)]
     if pictures[0] is not None and pictures[1] is not None:
-        return sketches.matrices(
+        return lessons.matrices(
             [("The row", pictures[0]), "≈", (f"Rebuilt from {kept}", pictures[1])], desk.main, pictures=True
         )
     places = np.arange(len(row))
-    named = {"showlegend": True, "hoverinfo": "text", "hovertext": list(map(sketches.title, model.variables))}
+    named = {"showlegend": True, "hoverinfo": "text", "hovertext": list(map(lessons.title, model.variables))}
     traces = [
         theme.segments(
             np.column_stack([places, row]),
@@ -100,14 +103,14 @@ def _row_and_rebuilt(desk: Desk, row: Array, rebuilt: Array, kept: int) -> Figur
             name="error",
             showlegend=True,
         ),
-        sketches.dots(places, row, theme.NEUTRAL, 11 if len(row) < 40 else 6) | named | {"name": "the row"},
-        sketches.dots(places, rebuilt, theme.ACCENT, 7 if len(row) < 40 else 4)
+        lessons.dots(places, row, theme.NEUTRAL, 11 if len(row) < 40 else 6) | named | {"name": "the row"},
+        lessons.dots(places, rebuilt, theme.ACCENT, 7 if len(row) < 40 else 4)
         | named
         | {"name": f"rebuilt from {kept}"},
     ]
     reach = 1.3 * float(np.abs(row).max())
-    viewport = sketches.snug(np.array([[0, -reach], [len(row) - 1, reach]]), desk.main, False)
-    drawn = sketches.frame(
+    viewport = lessons.snug(np.array([[0, -reach], [len(row) - 1, reach]]), desk.main, False)
+    drawn = lessons.frame(
         viewport,
         ["Variables, in order", "Difference from the mean"],
         traces,
@@ -137,8 +140,8 @@ def _how_many(desk: Desk) -> Screen:
         else "This copy of your table keeps only its first components, made equally strong, as"
     )
     return Screen(
-        variance.scree(model, number, desk.main),
-        variance.cumulative(model, number, THRESHOLD, desk.side),
+        draw_scree(model, number, desk.main),
+        draw_cumulative(model, number, THRESHOLD, desk.side),
         [
             f"{built} hidden factors, shown in blue, plus pure noise. So here the right answer is known.",
             "With little noise the three rules come close to agreeing.",
@@ -155,8 +158,8 @@ def _how_many(desk: Desk) -> Screen:
     )
 
 
-def _keep(_: Desk, event: Event) -> Changes:
-    return {"dial": round(event.at[0])} if event.at and event.target == "lesson-side" else {}
+def _keep(_: Desk, action: Action) -> Changes:
+    return {"dial": round(action.at[0])} if action.at and action.target == "lesson-side" else {}
 
 
 LESSONS = [

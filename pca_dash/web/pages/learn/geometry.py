@@ -5,11 +5,13 @@ from itertools import combinations
 import numpy as np
 
 from pca_dash.core import teaching
-from pca_dash.figures import sketches, spaces, theme
-from pca_dash.figures.arrows import Arrows
+from pca_dash.figures import lessons
+from pca_dash.figures.render import theme
+from pca_dash.figures.render.arrows import Arrows
+from pca_dash.figures.scores_3d import points_in_space, space
 from pca_dash.tables.arrays import spread
 from pca_dash.web.pages.learn.lesson import Desk, Lesson, Screen, dial, shipped
-from pca_dash.wording import figure
+from pca_dash.wording import figure, when
 
 MOST_SEGMENTS = 120
 
@@ -18,34 +20,25 @@ def _turn_the_line(desk: Desk) -> Screen:
     plane = desk.few_variables(2)
     points, total, best = plane.scaled(), plane.scaling.total_variance, teaching.first_angle(plane)
     angle = dial("Angle of the line", desk.study.dial, round(best + 65) % 180, 0, 180, 0.1)
-    captured, viewport = teaching.captured_by_angle(plane), sketches.disc(points, desk.main)
-    moving = {
-        "points": points.tolist(),
-        "captured": captured.tolist(),
-        "total": total,
-        "best": best,
-        "angle": angle.value,
-    }
+    captured, viewport = teaching.captured_by_angle(plane), lessons.disc(points, desk.main)
     extra = [
         theme.line([0, 180], [total] * 2, theme.NEUTRAL, "dot"),
         theme.note([180], [total], ["total"], theme.MUTED, "bottom left"),
     ]
+    rows = lessons.rows(points, plane.variables, desk.style(plane), viewport)
+    main = lessons.frame(viewport, plane.variables, rows, desk.main, hovermode=False)
+    titles = ["Angle of the line, in degrees", "Variance captured"]
+    side = lessons.curve(teaching.ANGLES[::10], captured[::10], titles, desk.side, extra)
+    # In units of the total, since SVG cannot draw very small or large numbers.
+    line = {
+        "points": (points / total**0.5).round(4).tolist(),
+        "captured": (captured / total).tolist(),
+        "boxes": [lessons.view_box(main, total**0.5, total**0.5), lessons.view_box(side, 1, total)],
+        **{"total": total, "best": best, "angle": angle.value},
+    }
     return Screen(
-        sketches.frame(
-            viewport,
-            plane.variables,
-            sketches.rows(points, plane.variables, desk.marks(plane), viewport),
-            desk.main,
-            meta={"line": moving},
-            hovermode=False,
-        ),
-        sketches.curve(
-            teaching.ANGLES[::10],
-            captured[::10],
-            ["Angle of the line, in degrees", "Variance captured"],
-            desk.side,
-            extra,
-        ),
+        main,
+        side,
         [
             "Drag the line round. Each point drops onto it at a right angle.",
             "The spread along the line is the variance captured, and the segments are what is lost. "
@@ -56,20 +49,21 @@ def _turn_the_line(desk: Desk) -> Screen:
         {"PC1 lies at": f"{best:.1f}°", "and captures": figure(plane.eigenvalues[0])},
         picks=plane.variables if len(desk.model.variables) > 2 else (),
         dials=[angle],
+        line=line,
     )
 
 
 def _next_direction(desk: Desk) -> Screen:
-    space, component = desk.few_variables(3), min(max(desk.study.case, 1), 3) - 1
-    points, directions, marks = space.scaled(), space.loadings(range(3)), desk.marks(space)
+    three, component = desk.few_variables(3), min(max(desk.study.case, 1), 3) - 1
+    points, directions, style = three.scaled(), three.loadings(range(3)), desk.style(three)
     reach, some = 1.05 * float(np.abs(points).max()), spread(len(points), MOST_SEGMENTS)
-    scores = space.scores([component])
+    scores = three.scores([component])
     starts, ends = points[some], (points - scores * directions[:, component])[some]
-    axes = 2.5 * (directions * np.sqrt(space.eigenvalues)).T
+    axes = 2.5 * (directions * np.sqrt(three.eigenvalues)).T
     corners = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) @ np.delete(directions, component, axis=1).T * reach * 0.62
 
-    traces = spaces.points_in_space(
-        list(points.T), tuple(map(sketches.title, space.variables)), np.arange(len(points)), marks, 0.9
+    traces = points_in_space(
+        list(points.T), tuple(map(lessons.title, three.variables)), np.arange(len(points)), style, 0.9
     )
     traces.append(theme.segments(starts, ends, theme.BRICK_LIGHT))
     traces.append(
@@ -94,18 +88,20 @@ def _next_direction(desk: Desk) -> Screen:
         (
             [
                 theme.segments(starts[:, [i, j]], ends[:, [i, j]], theme.BRICK_LIGHT, width=0.5),
-                sketches.dots(points[:, i], points[:, j], theme.CATEGORIES[0], 3, 0.7),
+                lessons.dots(points[:, i], points[:, j], theme.CATEGORIES[0], 3, 0.7),
                 theme.segments(-axes[[component]][:, [i, j]], axes[[component]][:, [i, j]], theme.INK, width=2),
             ],
-            [space.variables[i], space.variables[j]],
+            [three.variables[i], three.variables[j]],
         )
         for i, j in combinations(range(3), 2)
     ]
     others = [other for other in range(3) if other != component]
     angles = np.degrees(np.arccos(np.clip(directions[:, component] @ directions[:, others], -1, 1)))
+    main = space(traces, list(map(lessons.title, three.variables)), reach, desk.main)
+    main["layout"]["scene"]["uirevision"] = "kept"  # the camera stays where the reader turned it
     return Screen(
-        spaces.space(traces, list(map(sketches.title, space.variables)), reach, desk.main),
-        sketches.side_by_side(panels, reach, desk.side),
+        main,
+        lessons.side_by_side(panels, reach, desk.side),
         [
             f"The grey plane is at right angles to PC{component + 1}. Drag the picture to look along it.",
             "Each point's segment to the plane is its score: its length, with a sign for the side.",
@@ -113,12 +109,12 @@ def _next_direction(desk: Desk) -> Screen:
             "and PC3 is at right angles to both.",
         ],
         {
-            f"Variance along PC{component + 1}": figure(space.eigenvalues[component]),
-            "Share of the total": f"{space.shares[component]:.1%}",
+            f"Variance along PC{component + 1}": figure(three.eigenvalues[component]),
+            "Share of the total": f"{three.shares[component]:.1%}",
             "Score of the first row": figure(scores[0, 0]),
             **{f"Angle to PC{other + 1}": f"{angle:.0f}°" for other, angle in zip(others, angles, strict=True)},
         },
-        picks=space.variables if len(desk.model.variables) > 3 else (),
+        picks=three.variables if len(desk.model.variables) > 3 else (),
         cases=["PC1", "PC2", "PC3"],
     )
 
@@ -132,31 +128,31 @@ def _only_a_rotation(desk: Desk) -> Screen:
     plane = desk.few_variables(2)
     turn = dial("Turn, in percent", desk.study.dial, 0, 0, 100)
     now, shares = teaching.turned(plane, turn.value / 100), np.linspace(0, 100, 26)
-    viewport = sketches.disc(now.points, desk.main)
+    viewport = lessons.disc(now.points, desk.main)
     titles = (
         plane.variables if turn.value == 0 else ["PC1 score", "PC2 score"] if turn.value == 100 else ["across", "up"]
     )
     arrows = Arrows(["PC1", "PC2"], now.directions, np.ones(2), viewport).traces(("PC1", "PC2"))
     correlations = np.array([teaching.turned(plane, share / 100).correlation for share in shares])
-    traces = sketches.rows(now.points, titles, desk.marks(plane), viewport, faint=True) + arrows
-    cloud = sketches.frame(viewport, titles, traces, desk.main)
+    traces = lessons.rows(now.points, titles, desk.style(plane), viewport, faint=True) + arrows
+    cloud = lessons.frame(viewport, titles, traces, desk.main)
     for name, sign in zip(("xaxis", "yaxis"), now.signs, strict=True):  # so that the last step mirrors nothing
         cloud["layout"][name]["range"] = cloud["layout"][name]["range"][:: int(sign)]
     return Screen(
         cloud,
-        sketches.curve(
+        lessons.curve(
             shares,
             correlations,
             ["Turn, in percent", "Correlation"],
             desk.side,
-            [sketches.dots([turn.value], [now.correlation])],
+            [lessons.dots([turn.value], [now.correlation])],
         ),
         [
             "The arrows are the two principal directions, each drawn as long as its standard deviation.",
             "Turn the cloud until they lie along the axes. The new coordinates are the scores.",
             "The correlation falls to zero, but no distance changes and the total variance stays the same: "
             "nothing is lost until you drop a component.",
-            *["A component's sign is a convention, so an axis here runs backwards."] * bool(now.signs.min() < 0),
+            when(now.signs.min() < 0, "A component's sign is a convention, so an axis here runs backwards."),
         ],
         {
             "Correlation": f"{now.correlation:z.2f}",

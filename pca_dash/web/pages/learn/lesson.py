@@ -7,11 +7,11 @@ from typing import NamedTuple
 from pca_dash.core import teaching
 from pca_dash.core.model import Model
 from pca_dash.core.options import Options
-from pca_dash.figures.marks import Marks
-from pca_dash.figures.theme import Figure, Size
+from pca_dash.figures.render.row_style import RowStyle
+from pca_dash.figures.render.theme import Figure, Size
 from pca_dash.figures.view import View
 from pca_dash.tables.examples import load_example
-from pca_dash.web.scene import Changes, Event
+from pca_dash.web.context import Action, Changes
 from pca_dash.web.state import Study
 
 
@@ -40,9 +40,10 @@ class Desk:
     study: Study
     main: Size
     side: Size
+    dark: bool = False
 
-    def marks(self, model: Model | None = None) -> Marks:
-        return Marks(model or self.model, View(ellipses="none"), merged=True)
+    def style(self, model: Model | None = None) -> RowStyle:
+        return RowStyle(model or self.model, View(ellipses="none"), merged=True, dark=self.dark)
 
     def need(self, variables: int, rows: int = 3) -> None:
         if self.model.rank < variables or len(self.model.rows) < rows:
@@ -79,6 +80,7 @@ class Screen:
     dials: Sequence[Dial] = ()
     cases: Sequence[str] = ()
     switch: str = ""
+    line: Mapping[str, object] | None = None  # for the page's script to draw over the figures
 
 
 class Lesson(NamedTuple):
@@ -88,7 +90,7 @@ class Lesson(NamedTuple):
     show: Callable[[Desk], Screen]
     formula: str
     code: str
-    on_click: Callable[[Desk, Event], Changes] = lambda _desk, _event: {}
+    on_click: Callable[[Desk, Action], Changes] = lambda _desk, _event: {}
 
 
 def shipped(name: str, standardise: bool) -> Callable[[Study], Model]:

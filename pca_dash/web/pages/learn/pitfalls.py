@@ -6,14 +6,19 @@ import numpy as np
 
 from pca_dash.core import teaching
 from pca_dash.core.model import Model
-from pca_dash.figures import planes, scatter, sketches, theme, variables, variance
-from pca_dash.figures.arrows import Arrows
-from pca_dash.figures.theme import Figure
+from pca_dash.figures import lessons
+from pca_dash.figures.correlation_circle import circle_arrows, draw_circle
+from pca_dash.figures.loadings import bars
+from pca_dash.figures.render import scatter, theme
+from pca_dash.figures.render.arrows import Arrows
+from pca_dash.figures.render.theme import Figure
+from pca_dash.figures.scores import score_cloud
+from pca_dash.figures.scree import draw_scree
 from pca_dash.tables.arrays import spread
+from pca_dash.web.context import Action, Changes
 from pca_dash.web.pages.learn.lesson import Desk, Lesson, Screen, Unsuitable, dial, shipped
-from pca_dash.web.scene import Changes, Event
 from pca_dash.web.state import Study
-from pca_dash.wording import percent, shorten
+from pca_dash.wording import percent, shorten, when
 
 MOST_ARROWS, MOST_PAIRS = 15, 600
 CASES = ["Flat", "Curved", "Wild row", "Transposed"]
@@ -27,11 +32,11 @@ def _units(desk: Desk) -> Screen:
     fits = [teaching.stretched(model, name, factor, scaling) for scaling in (0, 1)]
     shown = fits[desk.study.switch]
     parts = shown.contributions([0])[:, 0]
-    bars = variables.bars(shown, parts, "Contribution (%) on PC1", desk.main)
-    bars["layout"]["xaxis"]["range"] = [0, 100]
+    drawn = bars(shown, parts, "Contribution (%) on PC1", desk.main)
+    drawn["layout"]["xaxis"]["range"] = [0, 100]
     return Screen(
-        bars,
-        variance.scree(shown, 1, desk.side, shuffled=False),
+        drawn,
+        draw_scree(shown, 1, desk.side, shuffled=False),
         [
             "The variables start in their own units. Now change one's unit, say from metres to millimetres.",
             "PCA chases variance, so the one with the largest numbers takes over, though nothing real has changed.",
@@ -58,20 +63,20 @@ def _pair_and_arrows(desk: Desk) -> tuple[list[str], Arrows]:
     misleading = np.abs(teaching.apparent_cosines(model) - teaching.correlations(model))
     worst = [model.variables[place] for place in np.unravel_index(misleading.argmax(), misleading.shape)]
     pair = desk.picks(["alcalinity_of_ash", "proanthocyanins"] if desk.is_example else worst)
-    return pair, variables.circle_arrows(model, (0, 1), MOST_ARROWS, tuple(pair), desk.main)
+    return pair, circle_arrows(model, (0, 1), MOST_ARROWS, tuple(pair), desk.main)
 
 
 def _biplot(desk: Desk) -> Screen:
     model, (pair, arrows) = desk.model, _pair_and_arrows(desk)
     first, second = places = [model.variables.index(name) for name in pair]
     cosine, points = teaching.apparent_cosines(model)[first, second], model.prepared.matrix()[:, places]
-    main = variables.circle(model, (0, 1), arrows, tuple(pair), desk.main)
+    main = draw_circle(model, (0, 1), arrows, tuple(pair), desk.main)
     (x0, y0), (x1, y1) = arrows.tips[:2]
     main["data"].insert(1, theme.line([x0, 0, x1], [y0, 0, y1], theme.translucent(theme.ACCENT, 0.45), width=7))
-    viewport = sketches.snug(points, desk.side, False)
+    viewport = lessons.snug(points, desk.side, False)
     return Screen(
         main,
-        sketches.frame(viewport, pair, sketches.rows(points, pair, desk.marks(), viewport), desk.side),
+        lessons.frame(viewport, pair, lessons.rows(points, pair, desk.style(), viewport), desk.side),
         [
             "Click two arrows. Those that point the same way suggest a positive correlation, "
             "opposite ways a negative one, and a right angle none.",
@@ -91,39 +96,39 @@ def _biplot(desk: Desk) -> Screen:
     )
 
 
-def _pick_arrow(desk: Desk, event: Event) -> Changes:
+def _pick_arrow(desk: Desk, action: Action) -> Changes:
     pair, arrows = _pair_and_arrows(desk)
-    name = arrows.at(event.at) if event.at and event.target == "lesson-main" else None
+    name = arrows.at(action.at) if action.at and action.target == "lesson-main" else None
     return {"first": pair[1], "second": name} if name and name != pair[1] else {}
 
 
 def _scores(desk: Desk, model: Model, labelled: bool = False) -> Figure:
-    marks, cloud = desk.marks(model), planes.score_cloud(model, (0, 1)[: model.rank])
+    style, cloud = desk.style(model), score_cloud(model, (0, 1)[: model.rank])
     points = np.column_stack([cloud.x, cloud.y])
-    viewport = sketches.snug(points * 1.15, desk.main, True)
-    traces = scatter.draw_rows(cloud, marks, viewport).traces
+    viewport = lessons.snug(points * 1.15, desk.main, True)
+    traces = scatter.draw_rows(cloud, style, viewport).traces
     if labelled:
-        traces.append(scatter.row_labels(cloud, marks, viewport, np.arange(len(points))))
-    return sketches.frame(viewport, list(cloud.titles), traces, desk.main)
+        traces.append(scatter.row_labels(cloud, style, viewport, np.arange(len(points))))
+    return lessons.frame(viewport, list(cloud.titles), traces, desk.main)
 
 
 def _flat(desk: Desk) -> Screen:
     desk.need(3)
     whole, flat = teaching.distances_in_plane(desk.model)
     top, some = float(whole.max()), spread(len(whole), MOST_PAIRS)
+    sampled = when(len(some) < len(whole), f" ({len(some)} of all {len(whole):,})")
     return Screen(
         _scores(desk, desk.model),
-        sketches.curve(
+        lessons.curve(
             np.array([0, top]),
             np.array([0, top]),
             ["True distance between two rows", "In the plane"],
             desk.side,
-            [sketches.dots(whole[some], flat[some], theme.BRICK_LIGHT, 4, 0.6)],
+            [lessons.dots(whole[some], flat[some], theme.BRICK_LIGHT, 4, 0.6)],
         ),
         [
             "A plane is a shadow of the cloud, and it may hold little of the variance.",
-            f"Below, each dot is a pair of rows{f' ({len(some)} of all {len(whole):,})' * (len(some) < len(whole))}. "
-            "On the line, the plane shows their distance in full.",
+            f"Below, each dot is a pair of rows{sampled}. On the line, the plane shows their distance in full.",
             "Rows that look far apart are far apart, but rows that look close may not be. Check the axes' shares.",
         ],
         {
@@ -140,7 +145,7 @@ def _curved(desk: Desk) -> Screen:
     model = teaching.arc(bend.value)
     return Screen(
         _scores(desk, model),
-        variance.scree(model, 1, desk.side, shuffled=False),
+        draw_scree(model, 1, desk.side, shuffled=False),
         [
             "These rows lie along one curve, so a single number would place each of them.",
             "PCA knows only straight lines. Bend the curve and it needs a second component, which is no second cause.",
@@ -159,7 +164,7 @@ def _wild_row(desk: Desk) -> Screen:
     agreement = abs(float(model.loadings([0])[:, 0] @ desk.model.loadings([0])[:, 0]))
     return Screen(
         _scores(desk, model),
-        variance.scree(model, 1, desk.side, shuffled=False),
+        draw_scree(model, 1, desk.side, shuffled=False),
         [
             "Variance squares distances, so one far row can outweigh all the others.",
             "Move it out, and PC1 swings round to point at it. The real structure drops to later components.",
@@ -178,7 +183,7 @@ def _transposed(desk: Desk) -> Screen:
     model = desk.model if desk.study.switch else teaching.transposed(desk.model)
     return Screen(
         _scores(desk, model, labelled=not desk.study.switch),
-        variance.scree(model, min(2, model.rank), desk.side, shuffled=False),
+        draw_scree(model, min(2, model.rank), desk.side, shuffled=False),
         [
             "PCA maps whatever is in the rows. Transposed, each variable becomes a point.",
             "Variables that rise and fall together then lie close to each other.",

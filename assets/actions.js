@@ -1,0 +1,48 @@
+// Buttons and keys become actions, which the server's callback follows. Dash's own n_clicks knows no Shift or Escape.
+const pca = {};
+window.dash_clientside = { ...window.dash_clientside, pca };
+const byId = (id) => document.getElementById(id);
+const setStore = (id, data) => dash_clientside.set_props(id, { data });
+const root = () => JSON.parse(byId("_dash-config").textContent).requests_pathname_prefix;
+const openPage = () => byId("frame").dataset.page;
+
+function act(action) {
+  if (!byId("away")) setStore("actions", new dash_clientside.Patch().append([], action).build());
+}
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(except)) menu.open = false;
+}
+
+async function copyLink(button) {
+  if (!navigator.clipboard) return prompt("Copy this link:", location.href); // plain HTTP has no clipboard
+  await navigator.clipboard.writeText(location.href);
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy link"), 1500);
+}
+
+addEventListener("click", (event) => {
+  if (event.target.isConnected && !event.target.closest(".dash-dropdown-content")) closeMenus(event.target);
+  const source = event.target.closest("[data-action], [data-download], [data-figure], nav a, #copy-link");
+  if (!source) return;
+  const { action, value, page, download, figure, kind, repeats, confirm: question } = source.dataset;
+  if (page && (event.ctrlKey || event.metaKey || event.shiftKey)) return void (source.hash = location.hash);
+  event.preventDefault();
+  // The second half of a double click would press whatever has taken the button's place.
+  if ((event.detail > 1 && !repeats) || (question && !confirm(question))) return;
+  source.closest(".menu")?.querySelector("summary").focus();
+  closeMenus(null);
+  if (page) act({ target: "page", value: page });
+  else if (action) act({ target: action, value: JSON.parse(value), adding: event.shiftKey });
+  else if (download) downloadFile(download);
+  else if (figure) downloadFigure(figure, kind);
+  else copyLink(source);
+});
+
+addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || event.defaultPrevented) return;
+  const menu = document.querySelector(".menu[open]");
+  if (menu) closeMenus(null), menu.querySelector("summary").focus();
+  else if (document.querySelector(".presenting[data-page=learn]")) act({ target: "present", value: false });
+  else if (byId("selection").textContent) act({ target: "selected" });
+});

@@ -1,0 +1,73 @@
+// Uploads and downloads, which are streamed: dcc.Upload and dcc.Download would hold the whole file as text.
+const ASK_FIRST_BYTES = 50e6; // so that a file past the limit is refused before it is sent
+const PNG_SCALE = 3;
+let sending = null;
+
+function send(file, kind) {
+  const [earlier, request] = [sending, (sending = new XMLHttpRequest())];
+  earlier?.abort();
+  const [bar, words] = [element("progress", { value: 0, ariaLabel: "Upload" }), element("span", { textContent: `Sending ${file.name}` })];
+  byId(`${kind}-status`).replaceChildren(bar, words);
+  request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / (total || 1));
+  request.upload.onload = () => (bar.removeAttribute("value"), (words.textContent = `Reading ${file.name}`));
+  request.responseType = "json";
+  request.open("POST", `${root()}upload?page&${kind}&name=${encodeURIComponent(file.name.toWellFormed())}`);
+  request.send(file);
+  return new Promise((done) => (request.onloadend = () => {
+    byId(`${kind}-status`).replaceChildren();
+    const error = request.status === 413 ? "The file is larger than this server takes." : "The upload did not get through. Try again.";
+    done(request === sending && (request.response ?? { error }));
+  }));
+}
+
+async function upload(files, kind) {
+  const [file] = files;
+  while (!byId("frame")) await pause(50);
+  const asked = file.size > ASK_FIRST_BYTES && (await (await fetch(`${root()}upload?page&size=${file.size}`, { method: "POST" })).json());
+  const answer = asked.error ? asked : await send(file, kind);
+  if (answer) act({ target: `${kind}-status`, value: { ...answer, names: files.map(({ name }) => name) } });
+}
+
+const kindAt = (target) => target.closest?.("[data-upload]")?.dataset.upload;
+addEventListener("click", ({ target }) => byId(`${kindAt(target)}-file`)?.click());
+addEventListener("change", ({ target }) => {
+  if (!target.files?.length) return;
+  working(upload([...target.files], target.id.replace("-file", "")));
+  target.value = ""; // so that the same file can be chosen again
+});
+addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && (event.preventDefault(), document.body.classList.add("dropping")));
+addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
+addEventListener("drop", (event) => {
+  document.body.classList.remove("dropping");
+  const [{ files, items }, kind] = [event.dataTransfer, kindAt(event.target) ?? "table"];
+  if (!files.length) return;
+  event.preventDefault();
+  if (!items[0].webkitGetAsEntry()?.isDirectory) working(upload([...files], kind));
+  else setStore("notice", { text: `${files[0].name} is a folder, not a table. Choose a file in it.`, cause: `${kind}-status` });
+});
+addEventListener("paste", ({ target, clipboardData }) => {
+  if (target.closest?.("input:not([type=checkbox], [type=radio]), textarea")) return;
+  const [text, files] = [clipboardData.getData("text/plain"), [...clipboardData.files]];
+  // A spreadsheet puts a picture of the cells beside their text.
+  if (files.length && !text.includes("\n")) working(upload(files, "table"));
+  else if (text) working(upload([new File([text], "pasted table")], "table"));
+});
+
+const shownAddress = () => dash_component_api.getLayout("showing").props.data.address;
+
+// A form lets the browser stream the file to disk, and keeps the token out of the request's address.
+async function downloadFile(name) {
+  await serverAnswers(); // or the browser would leave for its error page
+  const form = document.body.appendChild(element("form", { method: "post", action: `${root()}download/${name}` }));
+  form.append(element("input", { name: "address", value: shownAddress() }));
+  form.submit();
+  form.remove();
+}
+
+async function downloadFigure(id, format) {
+  const body = new URLSearchParams({ address: shownAddress() });
+  const { error, data, layout } = await (await fetch(`${root()}figure/${id}`, { method: "POST", body })).json();
+  if (error) return setStore("notice", { text: error });
+  const { width, height } = layout;
+  Plotly.downloadImage({ data, layout }, { format, width, height, scale: format === "png" ? PNG_SCALE : 1, filename: id });
+}

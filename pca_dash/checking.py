@@ -1,0 +1,48 @@
+"""Checking options against their annotations, whether they come from a program, the command or an address."""
+
+from collections.abc import Callable
+from dataclasses import MISSING, fields
+from functools import cache
+from numbers import Integral
+from typing import Any, cast
+
+from pca_dash.errors import InputError
+
+
+class Checked:
+    """A base for frozen dataclasses: each field is converted to its type, or refused. None means the default."""
+
+    def __post_init__(self) -> None:
+        for name, kind, default in _fields(cast(Any, type(self))):
+            given = getattr(self, name)
+            if type(given) is not type(default) or given != default:
+                if isinstance(default, tuple) and isinstance(given, str | Integral):
+                    given = (given,)
+                object.__setattr__(self, name, default if given is None else _converted(name, kind, given))
+
+
+@cache
+def _fields(options: Any) -> list[tuple[str, Any, Any]]:
+    return [
+        (field.name, field.type, field.default if field.default_factory is MISSING else field.default_factory())
+        for field in fields(options)
+    ]
+
+
+@cache
+def _validator(kind: Any) -> Callable[[Any], Any]:
+    # Imported here, since it takes 80 ms and the default options need no check.
+    from pydantic import ConfigDict, TypeAdapter
+
+    return TypeAdapter(kind | None, config=ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)).validate_python
+
+
+def _converted(name: str, kind: Any, given: Any) -> Any:
+    from pydantic import ValidationError
+
+    try:
+        return _validator(kind)(given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = fault.get("ctx", {}).get("error") or f"{fault['msg'].replace('Input', 'It', 1)}."
+        raise InputError(f"{str(given)[:40]!r} is not a possible value for {name}. {cause}") from None

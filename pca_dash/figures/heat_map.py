@@ -1,0 +1,37 @@
+"""Every variable on every kept component."""
+
+import numpy as np
+
+from pca_dash.core.model import Model
+from pca_dash.figures.loadings import Measure, measured, sequence
+from pca_dash.figures.render import theme
+from pca_dash.figures.render.axes import named_axis
+from pca_dash.figures.render.theme import Figure, Size
+
+MOST_HEAT_ROWS, MOST_HEAT_COLUMNS = 300, 20
+
+
+def draw_heat_map(model: Model, kept: int, measure: Measure, size: Size) -> Figure:
+    values = measured(model, measure, range(min(kept, MOST_HEAT_COLUMNS)))
+    if sequence(model) is not None:
+        shown = np.arange(0, len(values), -(-len(values) // MOST_HEAT_ROWS))
+    else:
+        shown = model.strongest(range(values.shape[1]), MOST_HEAT_ROWS)
+    values, names = values[shown], [model.variables[place] for place in shown]
+    top, signed = float(np.abs(values).max()), measure in ("loadings", "correlations")
+    y, margin = named_axis(names, size)
+    cells = {
+        "type": "heatmap",
+        "z": values,
+        "x": np.arange(1, values.shape[1] + 1),
+        "hovertext": [[theme.under_the_pointer(model.dataset.described(name))] * values.shape[1] for name in names],
+        "hovertemplate": "<b>%{hovertext}</b><br>PC%{x}: %{z:.3~f}<extra></extra>",
+        "colorscale": [[0, theme.BRICK], [0.5, theme.PAPER], [1, theme.ACCENT]]
+        if signed
+        else [[0, theme.PAPER], [1, theme.ACCENT]],
+        **{"zmin": -top * signed, "zmax": top, "xgap": 2, "ygap": int(len(names) <= 40)},
+        "colorbar": {"thickness": 8, "outlinewidth": 0, "xpad": 4, "nticks": 5},
+    }
+    ticks = list(range(1, values.shape[1] + 1, 1 + values.shape[1] // 11))
+    x = theme.axis("Component", tickvals=ticks, showgrid=False, zeroline=False, fixedrange=True)
+    return theme.figure([cells], size, x, y, margin=margin | {"r": 56}, dragmode=False)

@@ -1,0 +1,88 @@
+"""Variables as labelled arrows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_dash.figures.render import labels, theme
+from pca_dash.figures.render.theme import Trace
+from pca_dash.figures.render.viewport import Viewport
+from pca_dash.memo import lazy
+from pca_dash.tables.arrays import Array
+from pca_dash.wording import shorten
+
+OPACITIES, REPRESENTED = np.array([0.3, 0.6, 1]), [0.3, 0.6]  # and the cos² at which each gives way to the next
+LABEL_LENGTH = 22
+REACH = 5  # pixels from a shaft
+
+
+@dataclass(frozen=True, eq=False)
+class Arrows:
+    """From the origin, with the one that most deserves a label first."""
+
+    names: list[str]
+    tips: Array
+    cos2: Array  # how well the plane represents each
+    viewport: Viewport
+    supplementary: int = 0  # how many of the first were not fitted
+    described: Callable[[str], str] = str
+
+    @lazy
+    def _labels(self) -> tuple[list[int], Array]:
+        return labels.place(
+            self.tips, [shorten(name, LABEL_LENGTH, self.names) for name in self.names], self.viewport, arrows=True
+        )
+
+    def traces(self, marked: tuple[str, ...] = ()) -> list[Trace]:
+        if not self.names:
+            return []
+        colours = [theme.ACCENT if place < self.supplementary else theme.BRICK for place in range(len(self.names))]
+        opacities = OPACITIES[np.searchsorted(REPRESENTED, self.cos2)].tolist()
+        styles = list(zip(colours, opacities, strict=True))
+        shafts = []
+        for colour, opacity in dict.fromkeys(styles):
+            ends = self.tips[[style == (colour, opacity) for style in styles]]
+            # A shaft stops inside its head, which would otherwise look blunt.
+            ends = ends * np.maximum(1 - 5 / np.maximum(np.hypot(*(ends / self.viewport.units).T), 1e-9), 0)[:, None]
+            shafts.append(theme.segments(0 * ends, ends, colour, opacity=opacity))
+        x, y = self.tips.T
+        heads = {
+            "type": "scatter",
+            "mode": "markers",
+            **{"x": x, "y": y, "customdata": self.cos2},
+            "text": [theme.under_the_pointer(self.described(name)) for name in self.names],
+            "marker": {
+                **{"symbol": "arrow", "size": 9, "angle": np.degrees(np.arctan2(x, y))},
+                **{"color": colours, "opacity": opacities, "line": {"width": 0}},
+            },
+            "hovertemplate": "<b>%{text}</b><br>%{customdata:.0%} of it lies in this plane<extra></extra>",
+            "showlegend": False,
+        }
+        placed, boxes = self._labels
+        texts = [shorten(self.names[label], LABEL_LENGTH, self.names) for label in placed]
+        said = labels.trace(texts, boxes, self.viewport, [colours[label] for label in placed])
+        said["textfont"]["weight"] = [700 if self.names[label] in marked else 400 for label in placed]
+        return [*shafts, heads, said]
+
+    def at(self, position: tuple[float, float], along_shaft: bool = True) -> str | None:
+        """The variable whose tip, label or shaft is under the pointer."""
+        if not self.names:
+            return None
+        origin = self.viewport.pixels(np.zeros(2))
+        point, tips = (self.viewport.pixels(np.array(position)) - origin, self.viewport.pixels(self.tips) - origin)
+        to_tips = np.hypot(*(tips - point).T)
+        if to_tips.min() <= REACH + 1:
+            return self.names[int(to_tips.argmin())]
+        placed, boxes = self._labels
+        if (on_label := (np.abs(boxes[:, 0] - origin - point) <= boxes[:, 1]).all(1)).any():
+            return self.names[placed[int(on_label.argmax())]]
+        along = np.clip(tips @ point / np.maximum(np.sum(tips**2, axis=1), 1e-9), 0.15, 1)
+        to_shafts = np.hypot(*(tips * along[:, None] - point).T)
+        return self.names[to_shafts.argmin()] if along_shaft and to_shafts.min() <= REACH else None
+
+
+def strongest(names: list[str], vectors: Array, most: int, added: tuple[str, ...]) -> Array:
+    """The variables asked for by name, and then those with the longest arrows."""
+    order = np.argsort(-np.sum(vectors**2, axis=1), kind="stable")[:most].tolist()
+    return np.array(list(dict.fromkeys([*(names.index(name) for name in added if name in names), *order])), int)

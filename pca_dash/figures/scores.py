@@ -1,0 +1,116 @@
+"""The scores in the plane of two components."""
+
+from typing import Any
+
+import numpy as np
+
+from pca_dash.core import new_rows
+from pca_dash.core.interpret.ellipses import Ellipse, outlines
+from pca_dash.core.model import Model
+from pca_dash.core.new_rows import NewRows
+from pca_dash.figures.render import scatter, theme
+from pca_dash.figures.render.axes import score_title
+from pca_dash.figures.render.row_style import CLEAR_ELLIPSES, Categories, RowStyle
+from pca_dash.figures.render.scatter import Cloud
+from pca_dash.figures.render.theme import Figure, Size, Trace
+from pca_dash.figures.render.viewport import Viewport, Window, widened
+from pca_dash.tables.arrays import Array, spread
+
+
+def score_cloud(model: Model, axes: tuple[int, ...], standardised: bool = False) -> Cloud:
+    x, *others = model.drawn_scores(axes)
+    if standardised:
+        x, *others = (
+            values / float(np.sqrt(model.eigenvalues[axis])) for values, axis in zip([x, *others], axes, strict=True)
+        )
+    key = axes, tuple(model.signs(axes)), standardised
+    names, titles = [f"PC{axis + 1}" for axis in axes], [score_title(model, axis) for axis in axes]
+    if not others:
+        return Cloud(
+            key, x, np.zeros_like(x), (names[0], "PC2"), (titles[0], "The rows lie on one line: there is no PC2")
+        )
+    return Cloud(key, x, others[0], (names[0], names[1]), (titles[0], titles[1]))
+
+
+def ellipses(cloud: Cloud, style: RowStyle) -> list[Ellipse]:
+    colouring, kind = style.colouring, style.ellipses
+    if kind == "none" or not isinstance(colouring, Categories):
+        return []
+    found = style.model.remember(
+        ("ellipses", cloud.key, colouring.column, kind),
+        lambda: outlines(cloud.x, cloud.y, colouring.codes, kind),
+    )
+    real = [colour != theme.NEUTRAL for colour in colouring.colours]
+    return [ellipse for ellipse in found if real[ellipse.level]]
+
+
+def home_window(cloud: Cloud, style: RowStyle) -> Window:
+    window = cloud.bounds(style)
+    for ellipse in ellipses(cloud, style):
+        window = widened(window, ellipse.outline)
+    return window
+
+
+def draw_scores(style: RowStyle, size: Size, zoom: Window | None = None, new: NewRows | None = None) -> Figure:
+    model, view = style.model, style.view
+    axes = view.axes(model)
+    cloud = score_cloud(model, axes)
+    others = _unfitted(style, axes, new)
+    window = home_window(cloud, style)
+    for trace in others:
+        window = widened(window, np.column_stack([trace["x"], trace["y"]]))
+    viewport = Viewport.around(zoom, size, True, 0) if zoom else Viewport.around(window, size, True)
+    layer = scatter.draw_rows(cloud, style, viewport)
+    traces = [*layer.traces, *others]
+    if view.labels:
+        traces.append(scatter.row_labels(cloud, style, viewport, layer.rows))
+    drawn = scatter.figure(cloud, style, viewport, size, traces, layer)
+    drawn["layout"]["shapes"] = _ellipse_shapes(cloud, style, filled=not layer.images)
+    return drawn
+
+
+def _ellipse_shapes(cloud: Cloud, style: RowStyle, filled: bool) -> list[dict[str, Any]]:
+    found, colouring = ellipses(cloud, style), style.colouring
+    shapes = []
+    for level, outline in found:
+        assert isinstance(colouring, Categories)
+        colour = colouring.colours[level]
+        path = "M" + "L".join(f"{x:.5g},{y:.5g}" for x, y in outline.tolist()) + "Z"
+        fill = theme.translucent(colour, 0.07 if filled and len(found) <= CLEAR_ELLIPSES else 0)
+        line = {"color": colour, "width": 1}
+        shapes.append({"type": "path", "path": path, "line": line, "fillcolor": fill, "layer": "below"})
+    return shapes
+
+
+def _unfitted(style: RowStyle, axes: tuple[int, ...], new: NewRows | None) -> list[Trace]:
+    model, traces = style.model, []
+
+    def add(points: Array, names: list[str], title: str, total: int, symbol: str) -> None:
+        said = title if total == len(names) else f"{title} (a sample of {total:,})"
+        traces.append(scatter.other_rows(np.pad(points, [(0, 0), (0, 2 - len(axes))]), names, said, symbol))
+
+    if style.view.hollow and model.prepared.excluded.any():
+        excluded = np.flatnonzero(model.prepared.excluded)
+        rows, points = new_rows.scores_of(model, excluded[spread(len(excluded), scatter.MOST_POINTS)], axes)
+        if len(rows):
+            add(
+                points,
+                model.row_names(rows),
+                "excluded",
+                len(rows) if len(excluded) <= scatter.MOST_POINTS else len(excluded),
+                "triangle-down-open",
+            )
+    if new and len(new.rows):
+        points = new.scores(model, axes)
+        some = with_extremes(list(points.T), scatter.MOST_POINTS)
+        add(points[some], new.names(some), "new rows", len(points), "triangle-up")
+    return traces
+
+
+def with_extremes(axes: list[Array], most: int) -> Array:
+    """A sample of rows that keeps the extreme ones."""
+    if len(axes[0]) <= most:
+        return np.arange(len(axes[0]))
+    return np.union1d(
+        spread(len(axes[0]), most - scatter.EXTREME_POINTS), scatter.extremes(axes, scatter.EXTREME_POINTS)
+    )

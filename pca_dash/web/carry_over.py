@@ -1,0 +1,115 @@
+"""Keeping the user's choices when the table is read another way, and saying which could not be kept."""
+
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_dash.core.rows import Rows
+from pca_dash.errors import InputError
+from pca_dash.tables.arrays import Arrow
+from pca_dash.tables.columns import ROLE_OPTIONS, label_of, named
+from pca_dash.web.context import Changes, Context
+from pca_dash.web.storage.uploads import GoneError
+
+ROW_CHOICES = {"exclude_rows": "the excluded rows", "selected": "the selection"}
+
+
+def to_new_reading(before: Context, after: Context) -> Context:
+    """`after` has another reading, and the choices of `before`."""
+    is_transposed = after.state.reading.transpose
+    if is_transposed and not before.state.reading.transpose and before.state.options.label:
+        after = after.changed({"names": before.state.options.label})
+    with suppress(InputError):  # a reading that fails keeps every choice, for the next that does not
+        if before.dataset.reading.transpose != after.dataset.reading.transpose:
+            after = after.changed(_turned(before, after))
+        return _keep_possible(_with_the_same_rows(before, after))
+    return after
+
+
+def still_possible(context: Context) -> Context:
+    """Without new rows that have gone, or the choices that stop the fit by naming what is not there."""
+    try:
+        if context.state.panels.new:
+            context.tables.store.find(context.state.panels.new)
+    except GoneError:
+        context.notices.append("The new rows of this link are no longer on the server, so they are not shown.")
+        context = context.changed({"new": None})
+    try:
+        context.model  # noqa: B018
+    except InputError:
+        with suppress(InputError):
+            return _keep_possible(context)
+    return context
+
+
+def _say_dropped(context: Context, *choices: str) -> None:
+    if choices:
+        context.notices.append(f"As the table is now read, these choices no longer apply: {'; '.join(choices)}.")
+
+
+def _turned(before: Context, after: Context) -> Changes:
+    """Columns that were out of the fit are rows now, and stay out; and the other way round."""
+    options, samples = after.state.options, set(_labels(after).to_pylist())
+    now_rows = [name for name in (*options.ignore, *options.supplementary) if name in samples]
+    now_columns = [name for name in options.exclude if name in after.dataset.columns]
+    return {
+        "ignore": [*(name for name in options.ignore if name not in now_rows), *now_columns],
+        "supplementary": [name for name in options.supplementary if name not in now_rows],
+        "exclude": [*(name for name in options.exclude if name not in now_columns), *now_rows],
+        **({} if after.dataset.reading.transpose else {"names": None, "samples": None}),
+    }
+
+
+def _label(context: Context) -> str | None:
+    chosen = context.state.options.label
+    return chosen if chosen in context.dataset.columns else label_of(context.dataset.columns)
+
+
+def _labels(context: Context) -> Arrow:
+    return context.dataset.text(_label(context))
+
+
+def _keep_possible(context: Context) -> Context:
+    dataset, options = context.dataset, context.state.options
+
+    def can_be(option: str, name: str) -> bool:
+        if name not in dataset.columns:
+            return name in dataset.left_out and option != "variable"  # it waits for the table to be turned back
+        return dataset.columns[name].slot >= 0 or option not in ("variable", "supplementary")
+
+    kept = {option: [name for name in getattr(options, option) if can_be(option, name)] for option in ROLE_OPTIONS}
+    label = options.label if options.label and can_be("label", options.label) else None
+    lost = [name for name in options.roles() if name != label and not any(name in names for names in kept.values())]
+    said = [f"the role of {named(lost)}"] if lost else []
+    present = {*dataset.left_out, *_labels(context).to_pylist()} if options.exclude else set()
+    if gone := [name for name in options.exclude if name not in present]:
+        said.append(f"excluding {named(gone)}")
+    kept["exclude"] = [name for name in options.exclude if name in present]
+    rows = Rows.of_mask(options.exclude_rows.mask(dataset.rows))
+    _say_dropped(context, *said)
+    return context.changed({**kept, "label": label, "exclude_rows": rows})
+
+
+def _with_the_same_rows(before: Context, after: Context) -> Context:
+    """Rows are chosen by position, so they follow their labels when the positions change."""
+    chosen = {name: rows for name in ROW_CHOICES if (rows := after.state.get(name))}
+    if not chosen:
+        return after
+    old, new = _labels(before), _labels(after)
+    is_same_table = all(
+        getattr(before.dataset.reading, name) == getattr(after.dataset.reading, name)
+        for name in ("member", "sheet", "transpose", "pivot")
+    )
+    if is_same_table and len(old) == len(new):
+        return after
+    has_labels = _label(before) and _label(after)
+    for name, rows in chosen.items():
+        labels = old.filter(pa.array(rows.mask(len(old))))
+        found = np.asarray(pc.is_in(new, labels))
+        is_whole = has_labels and found.sum() == len(labels) == np.sum(np.asarray(pc.is_in(old, labels)))
+        if not is_whole:
+            _say_dropped(after, ROW_CHOICES[name])
+        after = after.changed({name: Rows.of_mask(found) if is_whole else None})
+    return after

@@ -1,0 +1,97 @@
+"""What surrounds the pages, and the view that fills it."""
+
+from typing import Any
+
+from dash import ClientsideFunction, Dash, Input, Output, dcc, html
+from dash.development.base_component import Component
+
+from pca_dash.errors import InputError
+from pca_dash.web.components import account, export_menu, legend, notices, questions, retention, selection, sidebar
+from pca_dash.web.components import widgets as w
+from pca_dash.web.context import Context, Props
+from pca_dash.web.pages import PAGES
+from pca_dash.web.state import PageName
+from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.views import add_view, drawn, each
+
+STORES: dict[str, Any] = {
+    "showing": {},  # what the views are to show
+    "shown": {},  # what they have sent
+    "actions": [],  # clicks and gestures that the server has yet to follow
+    "screen": {},
+    "awaited": {},
+    "notice": {},
+    "pointer": {},
+    "sent": "",  # the page whose figures have just arrived
+    **{f"{page}-{step}": False for page in PAGES for step in ("due", "drawn")},
+}
+OF_THE_FIT = "account-notes", "warnings", "selection", "legend"
+OUTPUTS = [
+    Output("url", "href"),
+    *each("children", "nav", "export-figures", "questions", "retention", "account-line", *OF_THE_FIT),
+    *sidebar.OUTPUTS,
+]
+
+
+def layout() -> Component:
+    """Explore stays, so that going back to it redraws nothing. Other pages are here only while they are open,
+    since each component on the page slows every callback."""
+    tools = html.Span(id="selection", role="status"), html.Button("Copy link", id="copy-link"), export_menu.layout()
+    above = [
+        notices.layout(),
+        html.Div([account.layout(), html.Div(id="legend")], id="account-bar"),
+        questions.layout(),
+        html.Div(id="warnings"),
+    ]
+    pages = [page_layout("explore"), html.Div(id="other-page")]
+    parts = [
+        html.Header([html.H1("PCA Dash"), html.Nav(id="nav"), *tools], id="top"),
+        sidebar.layout(),
+        html.Main([*above, *pages]),
+        html.Div(id="tip", className="tip"),
+        dcc.Location("url", refresh=False),
+        *(dcc.Store(name, data=data) for name, data in STORES.items()),
+    ]
+    return html.Div(parts, id="frame", **w.attributes(data_page="explore"))
+
+
+def page_layout(name: PageName) -> Component:
+    return html.Div(PAGES[name].layout(), id=f"{name}-page", className="page")
+
+
+def register(app: Dash, tables: OpenTables) -> None:
+    add_view(app, tables, describe, OUTPUTS, [drawn(page) for page in PAGES])
+    signals = [Output(drawn(page).component_id, "data") for page in PAGES]
+    app.clientside_callback(
+        ClientsideFunction("pca", "afterPainting"), signals, Input("sent", "data"), prevent_initial_call=True
+    )
+    notices.register(app)
+
+
+def describe(context: Context) -> Props:
+    shown = {
+        "url.href": context.showing.link,
+        "nav.children": [_link(context, name, page.title) for name, page in PAGES.items()],
+        "export-figures.children": export_menu.figure_buttons(context),
+        "questions.children": questions.asked(context),
+        "retention.children": retention.said(context),
+        **sidebar.of_the_source(context),
+    }
+    try:
+        return shown | {
+            "account-line.children": account.line(context),
+            "account-notes.children": account.notes(context),
+            "warnings.children": notices.warnings(context),
+            "selection.children": selection.said(context),
+            "legend.children": legend.entries(context),
+            **sidebar.of_the_fit(context),
+        }
+    except InputError:  # the Data page says why
+        empty: Props = {f"{name}.children": [] for name in (*OF_THE_FIT, "suggestion")}
+        return shown | empty | {"account-line.children": "Nothing is fitted"}
+
+
+def _link(context: Context, page: str, title: str) -> Component:
+    current = "page" if page == context.state.place.page else "false"
+    href = context.tables.settings.root + page.replace("explore", "")
+    return html.A(title, href=href, **w.attributes(data_page=page, aria_current=current))

@@ -1,0 +1,47 @@
+"""Where a file is dropped, and what follows once the page's script has sent it."""
+
+from dash import html
+from dash.development.base_component import Component
+from pydantic import BaseModel
+
+from pca_dash.errors import InputError
+from pca_dash.tables.columns import named
+from pca_dash.web.components import widgets as w
+from pca_dash.web.context import Action, Changes, Context
+
+
+class Sent(BaseModel):
+    """The answer of the upload route, with the names of all the files that were dropped."""
+
+    names: list[str] = []
+    token: str | None = None
+    error: str = ""
+
+
+class UnfittedError(InputError):
+    """The file was kept, since it might be fitted once it is read another way."""
+
+    token: str | None = None
+
+
+def layout(kind: str, name: str, what: str, hint: str) -> list[Component]:
+    """`kind` is "table" for a table to fit, or "rows" for new rows to place in the model."""
+    prompt = [html.Span([f"Drop {what} here or ", html.B("browse")]), html.Small(hint)]
+    status = html.Div(id=f"{kind}-status", className="status", role="status")
+    return [html.Button(prompt, id=name, **w.attributes(data_upload=kind)), status]
+
+
+def _received(context: Context, action: Action) -> Changes:
+    sent = Sent.model_validate(action.value)
+    if others := sent.names[1:]:
+        context.notices.append(f"One file at a time: {named(sent.names[:1])} was taken, and not {named(others)}.")
+    if sent.error:
+        refusal = UnfittedError(sent.error)
+        refusal.token = sent.token
+        raise refusal
+    if action.target == "rows-status":
+        return {"new": sent.token}
+    return {"d": sent.token, "page": "data" if context.state.place.page == "data" else "explore"}
+
+
+HANDLERS = dict.fromkeys(["table-status", "rows-status"], _received)

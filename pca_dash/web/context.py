@@ -1,0 +1,155 @@
+"""What callbacks work from: the analysis that an address names, and what only the browser knows."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, NamedTuple, TypeAlias
+
+from dash import Dash
+from dash.development.base_component import Component
+from flask import request
+from pydantic import BaseModel, Field, FiniteFloat, PositiveFloat
+
+from pca_dash.core import new_rows
+from pca_dash.core.analysis import Analysis
+from pca_dash.core.diagnostics import how_many
+from pca_dash.core.model import Model
+from pca_dash.errors import InputError
+from pca_dash.figures.render.row_style import RowStyle
+from pca_dash.figures.render.scatter import Cloud
+from pca_dash.figures.render.theme import Figure, Size
+from pca_dash.memo import lazy
+from pca_dash.tables.dataset import Dataset
+from pca_dash.web.migration import upgraded
+from pca_dash.web.security import OWNER_COOKIE
+from pca_dash.web.state import PageName, State
+from pca_dash.web.storage.open_tables import OpenTables
+
+Props: TypeAlias = dict[str, Any]  # by "id.property", as Dash names an output
+Changes: TypeAlias = Mapping[str, Any]  # by the name of a field of the state
+Point: TypeAlias = tuple[FiniteFloat, FiniteFloat]
+SMALLEST, LARGEST = Size(120, 100), Size(4000, 3000)
+
+
+class Action(BaseModel):
+    """Something that the user did: to a control, to a button, or in a graph."""
+
+    target: str
+    value: Any = None
+    adding: bool = False  # with Shift held
+    outline: Annotated[list[Point], Field(min_length=1, max_length=5000)] | None = None  # of a lasso or box
+    at: Point | None = None  # of a click
+    units: tuple[PositiveFloat, PositiveFloat] = (1, 1)  # to a pixel
+    panel: int = 0
+
+
+class Screen(BaseModel):
+    sizes: dict[str, tuple[int, int]] = {}  # of the graphs that have been in view
+    dark: bool = False
+    touch: bool = False
+
+
+class Showing(BaseModel):
+    """What the views are to show. The browser holds it in the store of this name."""
+
+    address: str = ""
+    link: str = ""  # for the address bar, which keeps a link as it was typed until the next change
+    screen: Screen = Screen()
+    searches: dict[str, str] = {}  # by dropdown
+    awaited: dict[str, str] = {}  # slow work that the browser has come back for, and of which fit
+    touched: list[str] = []  # graphs in which Plotly has drawn its own idea of a gesture
+
+
+def fingerprint(value: object) -> str:
+    """The same in every worker, unlike `hash`."""
+    return hashlib.blake2b(value if isinstance(value, bytes) else ascii(value).encode(), digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    state: State
+    tables: OpenTables
+    showing: Showing
+    for_paper: bool = False
+    notices: list[str] = field(default_factory=list)  # what to tell the user of how this state came about
+
+    @classmethod
+    def of(cls, tables: OpenTables, showing: Showing) -> "Context":
+        return cls(State.parse(upgraded(showing.address, tables), tables.store.load_text), tables, showing)
+
+    @property
+    def owner(self) -> str:
+        return request.cookies.get(OWNER_COOKIE, "")
+
+    @lazy
+    def dataset(self) -> Dataset:
+        return self.tables.dataset(self.state.place.d, self.state.reading)
+
+    @lazy
+    def model(self) -> Model:
+        return Model.fit(self.dataset, self.state.options)
+
+    @lazy
+    def analysis(self) -> Analysis:
+        """A refit may have fewer components than the address asks for."""
+        options, rank = self.state.options, self.model.rank
+        flip = tuple(number for number in options.flip if number <= rank)
+        components = options.components and min(options.components, rank)
+        return Analysis(self.dataset, replace(options, components=components, flip=flip), self.model)
+
+    @lazy
+    def style(self) -> RowStyle:
+        return RowStyle(self.model, self.state.view, merged=not self.for_paper, dark=self.showing.screen.dark)
+
+    @lazy
+    def new_rows(self) -> new_rows.NewRows | None:
+        if not (token := self.state.panels.new):
+            return None
+        dataset = self.tables.dataset(token, self.dataset.reading.for_more_rows)
+        return self.model.remember(("new rows", token), lambda: new_rows.place(self.model, dataset))
+
+    @lazy
+    def fit_key(self) -> str:
+        """Names the fit, without its signs or the number of components kept."""
+        return fingerprint((self.state.place.d, self.state.reading, self.model.key))
+
+    @lazy
+    def has_suggestion(self) -> bool:
+        """Whether parallel analysis can be had now, without holding up the first picture."""
+        is_awaited = self.showing.awaited.get("suggestion") == self.fit_key
+        return self.for_paper or is_awaited or how_many.is_instant(self.model)
+
+    @lazy
+    def kept(self) -> int:
+        """The number of components; until the suggestion arrives, the elbow stands in for it."""
+        if self.state.options.components or self.has_suggestion:
+            return self.analysis.components
+        return min(max(2, how_many.elbow(self.model)), self.model.rank)
+
+    def changed(self, changes: Changes) -> "Context":
+        return replace(self, state=self.state.changed(changes))
+
+    def size(self, graph: str) -> Size:
+        measured = self.showing.screen.sizes.get(graph, Size())
+        return Size(*map(min, map(max, measured, SMALLEST), LARGEST))
+
+    def turn(self) -> AbstractContextManager[None]:
+        """Work on a large table waits for its turn."""
+        try:
+            return self.tables.heavy.turn(self.dataset)
+        except InputError:
+            return nullcontext()
+
+
+Handler: TypeAlias = Callable[[Context, Action], Changes]
+
+
+class Page(NamedTuple):
+    name: PageName
+    title: str
+    layout: Callable[[], list[Component]]
+    register: Callable[[Dash, OpenTables], None]  # adds its callbacks
+    handlers: Mapping[str, Handler]  # by an action's target, where that is not simply a field of the state
+    figures: Mapping[str, tuple[str, Callable[[Context], Figure]]] = {}  # by graph: the title, and how to draw it
+    clouds: Mapping[str, Callable[[Context, int], Cloud]] = {}  # by graph: the rows' coordinates in a panel
