@@ -3,6 +3,7 @@ const pca = {};
 window.dash_clientside = { ...window.dash_clientside, pca };
 const byId = (id) => document.getElementById(id);
 const setStore = (id, data) => dash_clientside.set_props(id, { data });
+const listen = (types, listener) => types.split(" ").forEach((type) => addEventListener(type, listener, true));
 const root = () => JSON.parse(byId("_dash-config").textContent).requests_pathname_prefix;
 const openPage = () => byId("frame").dataset.page;
 
@@ -21,8 +22,8 @@ async function copyLink(button) {
   setTimeout(() => (button.textContent = "Copy link"), 1500);
 }
 
-addEventListener("click", (event) => {
-  if (event.target.isConnected && !event.target.closest(".dash-dropdown-content")) closeMenus(event.target);
+listen("click", (event) => {
+  if (!event.target.closest(".dash-dropdown-content")) closeMenus(event.target);
   const source = event.target.closest("[data-action], [data-download], [data-figure], nav a, #copy-link");
   if (!source) return;
   const { action, value, page, download, figure, kind, repeats, confirm: question } = source.dataset;

@@ -1,12 +1,12 @@
 // What Dash's controls lack.
-addEventListener("focusin", ({ target, relatedTarget }) => {
+listen("focusin", ({ target, relatedTarget }) => {
   const list = target.closest(".dash-dropdown-content");
   // An open list starts at its search, and not at the chosen option.
   if (list && !list.contains(relatedTarget)) setTimeout(() => list.querySelector("[type=search]")?.focus(), 40);
 });
 
 // The number beside a slider counts only once it loses the focus.
-addEventListener("change", ({ target }) => target.matches(".slider input:focus") && (target.blur(), target.focus()));
+listen("change", ({ target }) => target.matches(".slider input:focus") && (target.blur(), target.focus()));
 
 // Screen readers need names, and no list roles round plain boxes and buttons.
 function nameControls() {

@@ -29,15 +29,15 @@ async function upload(files, kind) {
 }
 
 const kindAt = (target) => target.closest?.("[data-upload]")?.dataset.upload;
-addEventListener("click", ({ target }) => byId(`${kindAt(target)}-file`)?.click());
-addEventListener("change", ({ target }) => {
+listen("click", ({ target }) => byId(`${kindAt(target)}-file`)?.click());
+listen("change", ({ target }) => {
   if (!target.files?.length) return;
   working(upload([...target.files], target.id.replace("-file", "")));
   target.value = ""; // so that the same file can be chosen again
 });
-addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && (event.preventDefault(), document.body.classList.add("dropping")));
-addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
-addEventListener("drop", (event) => {
+listen("dragover", (event) => event.dataTransfer.types.includes("Files") && (event.preventDefault(), document.body.classList.add("dropping")));
+listen("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
+listen("drop", (event) => {
   document.body.classList.remove("dropping");
   const [{ files, items }, kind] = [event.dataTransfer, kindAt(event.target) ?? "table"];
   if (!files.length) return;
@@ -45,7 +45,7 @@ addEventListener("drop", (event) => {
   if (!items[0].webkitGetAsEntry()?.isDirectory) working(upload([...files], kind));
   else setStore("notice", { text: `${files[0].name} is a folder, not a table. Choose a file in it.`, cause: `${kind}-status` });
 });
-addEventListener("paste", ({ target, clipboardData }) => {
+listen("paste", ({ target, clipboardData }) => {
   if (target.closest?.("input:not([type=checkbox], [type=radio]), textarea")) return;
   const [text, files] = [clipboardData.getData("text/plain"), [...clipboardData.files]];
   // A spreadsheet puts a picture of the cells beside their text.

@@ -1,11 +1,8 @@
-// Tells the server the graphs' sizes, and where the pointer went. What that means is worked out in Python.
-const HOLD_MILLISECONDS = 300;
-let pointer = {};
-let held = null;
-
+// Tells the server the graphs' sizes, and passes on Plotly's events. What they mean is worked out in Python.
+const [HOLD_MILLISECONDS, DRAG_PIXELS] = [300, 6];
 const [dark, touch] = ["(prefers-color-scheme: dark)", "(pointer: coarse)"].map((query) => matchMedia(query));
 const sizes = {};
-let told, timer;
+let [told, timer, held, press] = [null, null, null, {}];
 
 function tellScreen() {
   for (const { dataset, clientWidth, clientHeight } of document.querySelectorAll(".graph"))
@@ -32,7 +29,7 @@ pca.afterPainting = async function (due) {
 async function hold(action) {
   held = action;
   do await pause(HOLD_MILLISECONDS);
-  while (pointer.buttons && held === action);
+  while (press.isDown && held === action);
   if (held === action) act(action);
 }
 
@@ -42,25 +39,30 @@ pca.onGraph = function (...values) {
     const [target, kind] = prop_id.split(".");
     const { points, ...event } = { ...value, row: value?.points?.[0]?.customdata };
     const ranges = [layout.xaxis?.range, layout.yaxis?.range].flat();
-    const gesture = { target, event, ranges, units: layout.meta?.units, adding: pointer.shiftKey };
-    if (kind === "hoverData") layout.hoveranywhere && setStore("pointer", points?.length === 0 && gesture);
-    else if (!/xvals|row|lasso|range|camera/.test(JSON.stringify(event))) continue;
-    else if (layout.scene || (layout.meta.zoomed && kind === "clickData")) working(hold(gesture));
-    else act(gesture);
-    if (event["xaxis.autorange"]) dash_clientside.set_props(target, { relayoutData: null }); // or a second would pass unseen
+    const gesture = { target, event, ranges, units: layout.meta?.units, adding: press.shiftKey };
+    const isClick = kind === "clickData" && !press.hasMoved && !press.isSecond;
+    const isDrag = /lassoPoints|range/.test(Object.keys(event)) || (event["scene.camera"] && press.hasMoved);
+    if (kind === "hoverData" && layout.hoveranywhere) setStore("pointer", points?.length === 0 && gesture);
+    if ((isClick && layout.meta.zoomed) || ((isClick || isDrag) && layout.scene)) working(hold(gesture));
+    else if (isClick || isDrag) act(gesture);
+    if (event["xaxis.autorange"]) dash_clientside.set_props(target, { relayoutData: null }); // or a second is not seen
   }
 };
 
-for (const type of ["pointerdown", "pointerup", "pointermove"]) addEventListener(type, (event) => (pointer = event), true);
-addEventListener("pointermove", ({ x, y }) => {
+listen("pointerdown", ({ x, y, shiftKey }) => (press = { x, y, shiftKey, isDown: true }));
+listen("pointerup", () => (press.isDown = false));
+listen("pointercancel wheel", () => (press = { hasMoved: true })); // a finger that scrolls, or a wheel that zooms
+listen("pointermove", ({ x, y }) => {
+  press.hasMoved ||= press.isDown && Math.hypot(x - press.x, y - press.y) > DRAG_PIXELS;
   if (byId("tip")) byId("tip").style.translate = `min(${x + 14}px, 100vw - 100% - 8px) ${y + 10}px`;
 });
-addEventListener("mousedown", ({ target, detail }) => {
+listen("mousedown", ({ target, detail }) => {
   const plot = target.closest(".js-plotly-plot");
-  if (detail === 2 && plot?.layout.meta?.zoomed) (held = null), act({ target: `${plot.parentNode.id}_zoom` });
-}, true);
-addEventListener("click", ({ target }) => {
-  // On a touch screen, a second tap on the lit tool puts it down, so that a drag scrolls the page again.
-  const [tool, plot] = [target.closest(".modebar-btn.active"), target.closest(".js-plotly-plot")];
-  if (tool && pointer.pointerType === "touch") setTimeout(() => Plotly.relayout(plot, { dragmode: false }));
-}, true);
+  press.isSecond = detail === 2;
+  if (press.isSecond && plot?.layout.meta?.zoomed) act((held = { target: `${plot.parentNode.id}_zoom` }));
+});
+listen("click", ({ target }) => {
+  // A second tap on the lit tool puts it down, so that a drag scrolls the page again.
+  const plot = target.closest(".modebar-btn.active")?.closest(".js-plotly-plot");
+  if (plot && touch.matches) setTimeout(() => Plotly.relayout(plot, { dragmode: false }));
+});

@@ -39,7 +39,7 @@ async function letGo() {
   if (line === moving) act({ target: "dial", value: Math.round(line.best * 10) / 10 });
 }
 
-addEventListener("pointerdown", (down) => {
+listen("pointerdown", (down) => {
   const place = overlays().indexOf(down.target.closest(".overlay"));
   if (place < 0) return;
   const [overlay, box, [left, top, width, height]] = [overlays()[place], overlays()[place].firstChild.getBoundingClientRect(), line.boxes[place]];
@@ -55,16 +55,16 @@ addEventListener("pointerdown", (down) => {
   })(down);
 });
 
-addEventListener("click", ({ target, detail }) => {
+listen("click", ({ target, detail }) => {
   if (target.id === "let-go") letGo();
   // A control that was used with the mouse gives the keys back to the lessons.
   if (detail && target.closest("#learn-page") && !target.matches("[type=number], pre")) setTimeout(() => document.activeElement.closest("#learn-page :not(.dash-dropdown)")?.blur());
 });
 
-addEventListener("keydown", (event) => {
+listen("keydown", (event) => {
   const step = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 }[event.key]; // a presenter's remote sends the Page keys
   const inControl = event.key.startsWith("Arrow") && event.target.closest("input:not([type=checkbox]), [role=slider], [role=listbox], pre");
   if (!step || openPage() !== "learn" || inControl || event.altKey || event.metaKey) return;
   event.stopPropagation(), event.preventDefault();
   act({ target: "step", value: step });
-}, true);
+});

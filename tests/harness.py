@@ -143,7 +143,7 @@ class Dashboard:
                     const isDrawing = document.querySelector("[data-dash-is-loading]");
                     calm = document.body.dataset.jobs === "0" && !isDrawing ? calm + 1 : 0;
                     if (calm > 9) clearInterval(timer), done();
-                    if (++waited > 6000) clearInterval(timer), fail(new Error("the page never came to rest"));
+                    if (++waited > 600) clearInterval(timer), fail(new Error("the page never came to rest"));
                 }, 20);
             })"""
         )

@@ -34,8 +34,8 @@ Notice = dict[str, Any]  # its text, the control that caused it, and the token o
 
 
 def register(app: Dash, tables: OpenTables) -> None:
-    lasting = set(app.layout)
     layouts = {name: frame.page_layout(name) for name in PAGES} | {"explore": app.layout}
+    ids = {name: set(box) for name, box in layouts.items()}
     controls = {name: box[name] for box in layouts.values() for name in box if isinstance(box[name], CONTROLS)}
     switches = {name for name, control in controls.items() if isinstance(control, dcc.Checklist)}
     searchable = [name for name, control in controls.items() if getattr(control, "searchable", False)]
@@ -74,7 +74,7 @@ def register(app: Dash, tables: OpenTables) -> None:
         # shown, and not only what triggered it; and an action leaves the queue only with a result.
         if not (href and browser["screen"]):
             raise PreventUpdate
-        present = lasting | set(layouts[old_page])
+        present = ids["explore"] | ids[old_page]
         moved = {name: v for name, v in values.items() if name in present and shown.get(f"{name}.value", v) != v}
         actions = [{"target": name, "value": bool(v) if name in switches else v} for name, v in moved.items()]
         actions += queue[:MOST_ACTIONS]
@@ -91,7 +91,7 @@ def register(app: Dash, tables: OpenTables) -> None:
             del rest[0]
         if is_new_page := page != old_page:
             for name in shown:
-                if name.split(".")[0] not in lasting:
+                if name.split(".")[0] not in ids["explore"]:
                     del seen[name]
         return {
             "showing": showing.model_dump(),

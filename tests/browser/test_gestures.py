@@ -79,16 +79,17 @@ def test_three_dimensions_follow_the_controls_and_the_legend(visit):
 def test_a_click_selects_a_point_in_three_dimensions(visit):
     board = visit("#layout=3d")
     left, top, right, bottom = board.box("#scores")
-    for step in range(40):
-        board.page.mouse.move((left + right) / 2 - 60 + 4 * step, (top + bottom) / 2 - 30)
-        board.page.wait_for_timeout(100)
-        if board.page.locator("#scores .hovertext").count():
+    for step in range(40):  # where Plotly has put a point is not known, so try along a line through the cloud
+        board.page.mouse.move((left + right) / 2 - 60 + 3 * step, (top + bottom) / 2 - 30)
+        hovered = board.settle().page.locator("#scores .hovertext").all_text_contents()
+        board.page.mouse.down()
+        board.page.wait_for_timeout(200)
+        board.page.mouse.up()
+        if board.settle().text("#selection"):
             break
-    row = board.page.text_content("#scores .hovertext").partition("cultivar")[0]
-    board.page.mouse.down()
-    board.page.wait_for_timeout(300)
-    board.page.mouse.up()
-    assert board.settle().plot("biplot", SELECTED)[0].startswith(f"<b>{row}</b>")
+    row = hovered[0].partition("cultivar")[0]
+    assert board.plot("biplot", SELECTED)[0].startswith(f"<b>{row}</b>")
+    assert "camera" not in board.page.url
 
 
 def test_pairs_take_labels_and_clicks(visit):
@@ -102,7 +103,8 @@ def test_pairs_take_labels_and_clicks(visit):
 def test_ellipses_lie_within_the_axes(board, save):
     board.upload(save(csv(orchard(12)))).choose("ellipses", "Where 95% of rows fall")
     plot = np.array(board.box("#scores .nsewdrag"))
-    assert (drawn := board.page.locator("#scores .shapelayer path").count()) > 1
+    drawn = board.page.locator("#scores .shapelayer path").count()
+    assert drawn > 1
     for number in range(drawn):
         assert ((board.box(f"#scores .shapelayer path >> nth={number}") - plot) * [1, 1, -1, -1] > 0).all()
 
