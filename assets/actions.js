@@ -4,16 +4,10 @@ window.dash_clientside = { ...window.dash_clientside, pca };
 const byId = (id) => document.getElementById(id);
 const setStore = (id, data) => dash_clientside.set_props(id, { data });
 const listen = (types, listener) => types.split(" ").forEach((type) => addEventListener(type, listener, true));
-const root = () => JSON.parse(byId("_dash-config").textContent).requests_pathname_prefix;
-const openPage = () => byId("frame").dataset.page;
-
-function act(action) {
-  if (!byId("away")) setStore("actions", new dash_clientside.Patch().append([], action).build());
-}
-
-function closeMenus(except) {
-  for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(except)) menu.open = false;
-}
+const root = () => byId("frame").dataset.root;
+const act = (action) => byId("away").hidden && setStore("actions", new dash_clientside.Patch().append([], action).build());
+const all = (selector) => [...document.querySelectorAll(selector)];
+const closeMenus = (except) => all(".menu[open]").forEach((menu) => (menu.open = menu.contains(except)));
 
 async function copyLink(button) {
   if (!navigator.clipboard) return prompt("Copy this link:", location.href); // plain HTTP has no clipboard
@@ -43,7 +37,8 @@ listen("click", (event) => {
 addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || event.defaultPrevented) return;
   const menu = document.querySelector(".menu[open]");
-  if (menu) closeMenus(null), menu.querySelector("summary").focus();
+  closeMenus(null);
+  if (menu) menu.querySelector("summary").focus();
   else if (document.querySelector(".presenting[data-page=learn]")) act({ target: "present", value: false });
   else if (byId("selection").textContent) act({ target: "selected" });
 });

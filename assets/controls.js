@@ -10,11 +10,10 @@ listen("change", ({ target }) => target.matches(".slider input:focus") && (targe
 
 // Screen readers need names, and no list roles round plain boxes and buttons.
 function nameControls() {
-  const all = (selector, mend) => document.querySelectorAll(selector).forEach(mend);
-  all(".slider :is([role=slider], input)", (part) => part.setAttribute("aria-labelledby", part.closest(".slider").firstChild.id));
-  all(".switch, .segments, :is(.switch, .segments) label", (part) => (part.role = part.ariaSelected = null));
-  all(".dash-dropdown-focus-target[aria-hidden]", (part) => {
+  for (const part of all(".slider :is([role=slider], input)")) part.ariaLabel = part.closest(".slider").firstChild.textContent;
+  for (const part of all(".switch, .segments, :is(.switch, .segments) label")) part.role = part.ariaSelected = null;
+  for (const part of all(".dash-dropdown-focus-target[aria-hidden]")) {
     part.ariaLabel = part.nextSibling.ariaDescription = part.closest(".field").firstChild.textContent;
     part.ariaHidden = null;
-  });
+  }
 }

@@ -3,9 +3,9 @@ const ASK_FIRST_BYTES = 50e6; // so that a file past the limit is refused before
 const PNG_SCALE = 3;
 let sending = null;
 
-function send(file, kind) {
-  const [earlier, request] = [sending, (sending = new XMLHttpRequest())];
-  earlier?.abort();
+async function send(file, kind) {
+  sending?.abort();
+  const request = (sending = new XMLHttpRequest());
   const [bar, words] = [element("progress", { value: 0, ariaLabel: "Upload" }), element("span", { textContent: `Sending ${file.name}` })];
   byId(`${kind}-status`).replaceChildren(bar, words);
   request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / (total || 1));
@@ -13,11 +13,10 @@ function send(file, kind) {
   request.responseType = "json";
   request.open("POST", `${root()}upload?page&${kind}&name=${encodeURIComponent(file.name.toWellFormed())}`);
   request.send(file);
-  return new Promise((done) => (request.onloadend = () => {
-    byId(`${kind}-status`).replaceChildren();
-    const error = request.status === 413 ? "The file is larger than this server takes." : "The upload did not get through. Try again.";
-    done(request === sending && (request.response ?? { error }));
-  }));
+  await new Promise((done) => (request.onloadend = done));
+  if (request !== sending) return null;
+  byId(`${kind}-status`).replaceChildren();
+  return request.response ?? { status: request.status };
 }
 
 async function upload(files, kind) {
@@ -35,13 +34,12 @@ listen("change", ({ target }) => {
   working(upload([...target.files], target.id.replace("-file", "")));
   target.value = ""; // so that the same file can be chosen again
 });
-listen("dragover", (event) => event.dataTransfer.types.includes("Files") && (event.preventDefault(), document.body.classList.add("dropping")));
-listen("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
-listen("drop", (event) => {
-  document.body.classList.remove("dropping");
-  const [{ files, items }, kind] = [event.dataTransfer, kindAt(event.target) ?? "table"];
-  if (!files.length) return;
+listen("dragover dragleave drop", (event) => {
+  const [{ files, items, types }, kind] = [event.dataTransfer, kindAt(event.target) ?? "table"];
+  if (!types.includes("Files")) return;
   event.preventDefault();
+  document.body.classList.toggle("dropping", event.type === "dragover");
+  if (event.type !== "drop") return;
   if (!items[0].webkitGetAsEntry()?.isDirectory) working(upload([...files], kind));
   else setStore("notice", { text: `${files[0].name} is a folder, not a table. Choose a file in it.`, cause: `${kind}-status` });
 });
@@ -58,16 +56,14 @@ const shownAddress = () => dash_component_api.getLayout("showing").props.data.ad
 // A form lets the browser stream the file to disk, and keeps the token out of the request's address.
 async function downloadFile(name) {
   await serverAnswers(); // or the browser would leave for its error page
-  const form = document.body.appendChild(element("form", { method: "post", action: `${root()}download/${name}` }));
-  form.append(element("input", { name: "address", value: shownAddress() }));
-  form.submit();
-  form.remove();
+  byId("download").replaceChildren(element("input", { type: "hidden", name: "address", value: shownAddress() }));
+  Object.assign(byId("download"), { action: `${root()}download/${name}` }).submit();
 }
 
 async function downloadFigure(id, format) {
   const body = new URLSearchParams({ address: shownAddress() });
   const { error, data, layout } = await (await fetch(`${root()}figure/${id}`, { method: "POST", body })).json();
   if (error) return setStore("notice", { text: error });
-  const { width, height } = layout;
-  Plotly.downloadImage({ data, layout }, { format, width, height, scale: format === "png" ? PNG_SCALE : 1, filename: id });
+  const size = { width: layout.width, height: layout.height, scale: format === "png" ? PNG_SCALE : 1 };
+  Plotly.downloadImage({ data, layout }, { format, filename: id, ...size });
 }

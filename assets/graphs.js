@@ -1,12 +1,11 @@
-// Tells the server the graphs' sizes, and passes on Plotly's events. What they mean is worked out in Python.
+// Tells the server the graphs' sizes, and passes on Plotly's events for gestures.py to read.
 const [HOLD_MILLISECONDS, DRAG_PIXELS] = [300, 6];
 const [dark, touch] = ["(prefers-color-scheme: dark)", "(pointer: coarse)"].map((query) => matchMedia(query));
 const sizes = {};
 let [told, timer, held, press] = [null, null, null, {}];
 
 function tellScreen() {
-  for (const { dataset, clientWidth, clientHeight } of document.querySelectorAll(".graph"))
-    if (clientWidth) sizes[dataset.graph] = [clientWidth, clientHeight];
+  for (const box of all(".graph")) if (box.clientWidth) sizes[box.dataset.graph] = [box.clientWidth, box.clientHeight];
   const screen = JSON.stringify({ sizes, dark: dark.matches, touch: touch.matches });
   if (screen !== told) setStore("screen", JSON.parse((told = screen)));
 }
@@ -14,15 +13,15 @@ function tellScreen() {
 const resizes = new ResizeObserver(() => (clearTimeout(timer), (timer = setTimeout(tellScreen, 50))));
 dark.onchange = tellScreen;
 pca.watchScreen = function () {
-  document.querySelectorAll(".graph").forEach((graph) => resizes.observe(graph));
+  all(".graph").forEach((graph) => resizes.observe(graph));
   tellScreen();
 };
 
 // The figures reach the screen first, and the words and controls after them.
-pca.afterPainting = async function (due) {
+pca.afterPainting = async function (page) {
   const signals = dash_clientside.callback_context.outputs_list;
   await working(new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
-  return signals.map(({ id }) => id === due.replace("due", "drawn") || dash_clientside.no_update);
+  return signals.map(({ id }) => id === `${page}-drawn` || dash_clientside.no_update);
 };
 
 // An action that the rest of a gesture may yet replace: a click that becomes a double one, or a turn that goes on.
@@ -42,7 +41,8 @@ pca.onGraph = function (...values) {
     const gesture = { target, event, ranges, units: layout.meta?.units, adding: press.shiftKey };
     const isClick = kind === "clickData" && !press.hasMoved && !press.isSecond;
     const isDrag = /lassoPoints|range/.test(Object.keys(event)) || (event["scene.camera"] && press.hasMoved);
-    if (kind === "hoverData" && layout.hoveranywhere) setStore("pointer", points?.length === 0 && gesture);
+    const isOverImage = kind === "hoverData" && points?.length === 0;
+    if (isOverImage || (kind === "hoverData" && byId("tip").firstChild)) setStore("pointer", isOverImage && gesture);
     if ((isClick && layout.meta.zoomed) || ((isClick || isDrag) && layout.scene)) working(hold(gesture));
     else if (isClick || isDrag) act(gesture);
     if (event["xaxis.autorange"]) dash_clientside.set_props(target, { relayoutData: null }); // or a second is not seen

@@ -13,7 +13,9 @@ async function working(job) {
   clearTimeout(timer);
   document.body.dataset.jobs = --jobs;
   pause(80).then(() => {
-    if (!jobs) nameControls(), document.body.classList.remove("slow");
+    if (jobs) return;
+    nameControls();
+    document.body.classList.remove("slow");
     // The button that had the focus may have gone with the old content.
     if (document.activeElement === document.body) card?.querySelector(".scroller")?.focus({ preventScroll: true, focusVisible: false });
   });
@@ -21,7 +23,7 @@ async function working(job) {
 }
 
 pca.showNotice = function (notice) {
-  document.querySelector(".problem:not(#away)")?.remove();
+  document.querySelector(".problem")?.remove();
   if (!notice.text) return;
   const said = element("p", { className: "problem", role: "alert", textContent: `${notice.text} ` });
   const onclick = () => act({ target: "set", value: { d: notice.see, page: "data" } });
@@ -33,14 +35,10 @@ pca.showNotice = function (notice) {
 };
 
 async function serverAnswers() {
-  while ((await plainFetch(`${root()}healthz`, { cache: "no-store" }).then((answer) => answer.text(), () => "")) !== "OK") {
-    const textContent = "The server is not answering. The page will carry on when it is back.";
-    if (!byId("away")) document.body.append(element("p", { id: "away", className: "problem", role: "alert", textContent }));
-    byId("frame").inert = true;
-    await pause(1000);
-  }
-  byId("away")?.remove();
-  byId("frame").inert = false;
+  const health = await plainFetch(`${root()}healthz`, { cache: "no-store" }).then((answer) => answer.text(), String);
+  byId("away").hidden = health === "OK";
+  byId("frame").inert = health !== "OK";
+  if (health !== "OK") await pause(1000).then(serverAnswers);
 }
 
 async function persist(url, options) {

@@ -8,9 +8,8 @@ from numpy.testing import assert_allclose
 
 from pca_dash.core import teaching
 from pca_dash.figures.render.theme import Size
-from pca_dash.web.pages.learn import LESSONS
-from pca_dash.web.pages.learn.lesson import Desk
-from pca_dash.web.state import Study
+from pca_dash.lessons import LESSONS
+from pca_dash.lessons.lesson import Desk, Study
 from tests.tables import factors
 
 PLAIN = factors(60, 10, noise=1)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dash import Dash
 
-from pca_dash.web import actions
+from pca_dash.web import change
 from pca_dash.web.components import frame, graphs
 from pca_dash.web.pages import PAGES
 from pca_dash.web.routes import PLOTLY_JS, routes
@@ -39,8 +39,8 @@ def create_app(tables: OpenTables, hosts: set[str], *, compress: bool = False, f
         shared_storage=None,
         add_log_handler=False,
     )
-    app.layout = frame.layout()
-    for register in (actions.register, frame.register, graphs.register, *(page.register for page in PAGES.values())):
+    app.layout = frame.layout(prefix)
+    for register in (change.register, frame.register, graphs.register, *(page.register for page in PAGES.values())):
         register(app, tables)
     app.server.register_blueprint(routes(tables, prefix), url_prefix=prefix.rstrip("/"))
     # Health checks come to the root as well as through the prefix.

@@ -18,6 +18,7 @@ from pca_dash.figures.loadings import Measure
 from pca_dash.figures.render.viewport import Window
 from pca_dash.figures.scores_3d import HOME, Camera
 from pca_dash.figures.view import View
+from pca_dash.lessons.lesson import Study
 from pca_dash.tables.reading import Reading
 
 PageName = Literal["explore", "components", "outliers", "data", "learn"]
@@ -87,22 +88,6 @@ class Zooms(Checked):
         for left, right, bottom, top in filter(None, [self.scores_zoom, self.biplot_zoom, self.distances_zoom]):
             if not (left < right and bottom < top):
                 raise InputError("That is as far as the picture can be zoomed.")
-
-
-@dataclass(frozen=True)
-class Study(Checked):
-    """The lesson that is open, and its controls."""
-
-    lesson: int = 1
-    example: bool = False
-    present: bool = False
-    case: int = 1
-    first: str = ""
-    second: str = ""
-    third: str = ""
-    dial: float | None = None
-    dial2: float | None = None
-    switch: bool = False
 
 
 @dataclass(frozen=True)

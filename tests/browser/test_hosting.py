@@ -53,10 +53,10 @@ def test_the_page_says_when_the_server_is_away_and_recovers(visit, save, tmp_pat
         board = visit(server.url).upload(save(CSV))
         server.kill()
         board.page.click("#standardise input")
-        assert "not answering" in board.text("#away")
+        assert "not answering" in board.text("#away:visible")
         server.start()
         assert "centred only" in board.settle().text("#account")
-        assert not board.page.locator(".problem").count()
+        assert not board.page.locator(".problem, #away:visible").count()
         forgive_lost_requests(board)
 
 
@@ -78,10 +78,10 @@ def test_while_the_server_is_away_nothing_queues_up_and_no_export_leaves_the_pag
         server.kill()
         for _ in range(3):
             learning.page.keyboard.press("ArrowRight")
-            assert "not answering" in learning.text("#away")
+            assert "not answering" in learning.text("#away:visible")
         with exporting.page.expect_download():
             exporting.page.click("[data-download='scores.csv']")
-            assert "not answering" in exporting.text("#away")
+            assert "not answering" in exporting.text("#away:visible")
             server.start()
         assert learning.settle().text("#lesson-title").startswith("2")
         for board in (learning, exporting):

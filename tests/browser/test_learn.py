@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pca_dash.web.pages.learn import LESSONS
+from pca_dash.lessons import LESSONS
 from tests.tables import factors, orchard
 
 

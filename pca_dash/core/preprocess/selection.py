@@ -56,8 +56,13 @@ class Prepared:
         masks = (step.logged for step in self.steps if isinstance(step, Logs))
         return {name for mask in masks for name in compress(self.variables, mask)}
 
+    @lazy
+    def others(self) -> list[Column]:
+        """The columns that are not fitted, which are few even in a wide table."""
+        return [column for column in self.columns.values() if column.role is not Role.VARIABLE]
+
     def named(self, role: Role) -> list[str]:
-        return [name for name, column in self.columns.items() if column.role is role]
+        return self.variables if role is Role.VARIABLE else [c.name for c in self.others if c.role is role]
 
     def matrix(self, rows: Array | slice = slice(None)) -> Array:
         """The variables before centring and scaling, at some of the fitted rows."""

@@ -214,7 +214,12 @@ def with_legend(style: RowStyle, drawn: Figure) -> Figure:
                     {"mode": "markers", "marker": marker} if key.symbol else {"line": {"color": key.colour, "width": 8}}
                 )
                 name = theme.escape(shorten(key.name, 22))
-                drawn["data"].append({"x": [None], "y": [None], "mode": "lines", "name": name, "showlegend": True} | nowhere | group | look)
+                drawn["data"].append(
+                    {"x": [None], "y": [None], "mode": "lines", "name": name, "showlegend": True}
+                    | nowhere
+                    | group
+                    | look
+                )
     return drawn
 
 

@@ -12,28 +12,29 @@ from pca_dash.web.context import Context, Props
 from pca_dash.web.pages import PAGES
 from pca_dash.web.state import PageName
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.views import add_view, drawn, each
+from pca_dash.web.views import add_later_view, each
 
+LASTING_PAGE: PageName = "explore"
 STORES: dict[str, Any] = {
     "showing": {},  # what the views are to show
     "shown": {},  # what they have sent
     "actions": [],  # clicks and gestures that the server has yet to follow
-    "screen": {},
-    "awaited": {},
+    "screen": {},  # the graphs' sizes, and the kind of screen
+    "awaited": {},  # slow work that a view has put off
     "notice": {},
-    "pointer": {},
-    "sent": "",  # the page whose figures have just arrived
+    "pointer": {},  # where it rests on an image of rows
+    "sent": "",  # the page whose first view has just arrived
     **{f"{page}-{step}": False for page in PAGES for step in ("due", "drawn")},
 }
 OF_THE_FIT = "account-notes", "warnings", "selection", "legend"
 OUTPUTS = [
-    Output("url", "href"),
+    *each("href", "url"),
     *each("children", "nav", "export-figures", "questions", "retention", "account-line", *OF_THE_FIT),
     *sidebar.OUTPUTS,
 ]
 
 
-def layout() -> Component:
+def layout(root: str) -> Component:
     """Explore stays, so that going back to it redraws nothing. Other pages are here only while they are open,
     since each component on the page slows every callback."""
     tools = html.Span(id="selection", role="status"), html.Button("Copy link", id="copy-link"), export_menu.layout()
@@ -43,7 +44,7 @@ def layout() -> Component:
         questions.layout(),
         html.Div(id="warnings"),
     ]
-    pages = [page_layout("explore"), html.Div(id="other-page")]
+    pages = [page_layout(LASTING_PAGE), html.Div(id="other-page")]
     parts = [
         html.Header([html.H1("PCA Dash"), html.Nav(id="nav"), *tools], id="top"),
         sidebar.layout(),
@@ -52,7 +53,14 @@ def layout() -> Component:
         dcc.Location("url", refresh=False),
         *(dcc.Store(name, data=data) for name, data in STORES.items()),
     ]
-    return html.Div(parts, id="frame", **w.attributes(data_page="explore"))
+    away = "The server is not answering. The page will carry on when it is back."
+    return html.Div(
+        [
+            html.Div(parts, id="frame", **w.attributes(data_page=LASTING_PAGE, data_root=root)),
+            html.P(away, id="away", className="failure", role="alert", hidden=True),
+            html.Form(id="download", method="post"),
+        ]
+    )
 
 
 def page_layout(name: PageName) -> Component:
@@ -60,8 +68,8 @@ def page_layout(name: PageName) -> Component:
 
 
 def register(app: Dash, tables: OpenTables) -> None:
-    add_view(app, tables, describe, OUTPUTS, [drawn(page) for page in PAGES])
-    signals = [Output(drawn(page).component_id, "data") for page in PAGES]
+    add_later_view(app, tables, list(PAGES), describe, OUTPUTS)
+    signals = [Output(f"{page}-drawn", "data") for page in PAGES]
     app.clientside_callback(
         ClientsideFunction("pca", "afterPainting"), signals, Input("sent", "data"), prevent_initial_call=True
     )

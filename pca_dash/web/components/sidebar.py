@@ -165,8 +165,8 @@ def _rows(context: Context) -> Props:
     model, view, style = context.model, context.state.view, context.style
     others = [
         column
-        for column in model.prepared.columns.values()
-        if column.role is not Role.VARIABLE and column.reason not in (Reason.EMPTY, Reason.CONSTANT)
+        for column in model.prepared.others
+        if column.reason not in (Reason.EMPTY, Reason.CONSTANT)
         if column.kind is not Kind.TEXT or column.role is not Role.LABEL
     ]
     colours = [column.name for column in sorted(others, key=lambda column: column.role is not Role.GROUP)]

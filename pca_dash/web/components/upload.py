@@ -16,6 +16,7 @@ class Sent(BaseModel):
     names: list[str] = []
     token: str | None = None
     error: str = ""
+    status: int = 200  # if a proxy answered, or no one did, there is nothing else
 
 
 class UnfittedError(InputError):
@@ -35,8 +36,13 @@ def _received(context: Context, action: Action) -> Changes:
     sent = Sent.model_validate(action.value)
     if others := sent.names[1:]:
         context.notices.append(f"One file at a time: {named(sent.names[:1])} was taken, and not {named(others)}.")
-    if sent.error:
-        refusal = UnfittedError(sent.error)
+    if sent.error or not sent.token:
+        lost = (
+            "The file is larger than this server takes."
+            if sent.status == 413
+            else "The upload did not get through. Try again."
+        )
+        refusal = UnfittedError(sent.error or lost)
         refusal.token = sent.token
         raise refusal
     if action.target == "rows-status":

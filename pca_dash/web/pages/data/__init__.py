@@ -1,6 +1,6 @@
 """Data: how the file was read, with a way to change every guess. A file that cannot be fitted lands here."""
 
-from dash import Dash, Output, html
+from dash import Dash, html
 from dash.development.base_component import Component
 
 from pca_dash.core.preprocess.selection import gap_plans
@@ -11,7 +11,7 @@ from pca_dash.web.components.sidebar import GAP_METHODS
 from pca_dash.web.context import Context, Page, Props
 from pca_dash.web.pages.data import column_list, previews, reading
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.views import add_view, due, each
+from pca_dash.web.views import add_first_view, each
 
 
 def layout() -> list[Component]:
@@ -28,10 +28,10 @@ def register(app: Dash, tables: OpenTables) -> None:
     outputs = [
         *each("children", "unfitted", "saved", "as-read", "as-read-hint", "columns", "role-buttons", "remarks"),
         *each("hidden", "saved-card", "as-read-card", "columns-card", "remarks-card"),
-        Output("find", "value"),
+        *each("value", "find"),
         *reading.OUTPUTS,
     ]
-    add_view(app, tables, describe, outputs, [due("data")], is_first=True)
+    add_first_view(app, tables, "data", describe, outputs)
 
 
 def describe(context: Context) -> Props:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pca_dash.checking import Checked
 from pca_dash.core import teaching
 from pca_dash.core.model import Model
 from pca_dash.core.options import Options
@@ -11,8 +12,25 @@ from pca_dash.figures.render.row_style import RowStyle
 from pca_dash.figures.render.theme import Figure, Size
 from pca_dash.figures.view import View
 from pca_dash.tables.examples import load_example
-from pca_dash.web.context import Action, Changes
-from pca_dash.web.state import Study
+
+Point = tuple[float, float]
+OnClick = Callable[["Desk", Point], Mapping[str, object]]  # gives the fields of Study that a click changes
+
+
+@dataclass(frozen=True)
+class Study(Checked):
+    """The lesson that is open, and its controls."""
+
+    lesson: int = 1
+    example: bool = False
+    present: bool = False
+    case: int = 1
+    first: str = ""
+    second: str = ""
+    third: str = ""
+    dial: float | None = None
+    dial2: float | None = None
+    switch: bool = False
 
 
 class Dial(NamedTuple):
@@ -90,7 +108,7 @@ class Lesson(NamedTuple):
     show: Callable[[Desk], Screen]
     formula: str
     code: str
-    on_click: Callable[[Desk, Action], Changes] = lambda _desk, _event: {}
+    on_click: Mapping[str, OnClick] = {}  # by figure: "main" or "side"
 
 
 def shipped(name: str, standardise: bool) -> Callable[[Study], Model]:

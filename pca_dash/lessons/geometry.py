@@ -5,12 +5,12 @@ from itertools import combinations
 import numpy as np
 
 from pca_dash.core import teaching
-from pca_dash.figures import lessons
 from pca_dash.figures.render import theme
 from pca_dash.figures.render.arrows import Arrows
 from pca_dash.figures.scores_3d import points_in_space, space
+from pca_dash.lessons import sketches
+from pca_dash.lessons.lesson import Desk, Lesson, Screen, dial, shipped
 from pca_dash.tables.arrays import spread
-from pca_dash.web.pages.learn.lesson import Desk, Lesson, Screen, dial, shipped
 from pca_dash.wording import figure, when
 
 MOST_SEGMENTS = 120
@@ -20,20 +20,20 @@ def _turn_the_line(desk: Desk) -> Screen:
     plane = desk.few_variables(2)
     points, total, best = plane.scaled(), plane.scaling.total_variance, teaching.first_angle(plane)
     angle = dial("Angle of the line", desk.study.dial, round(best + 65) % 180, 0, 180, 0.1)
-    captured, viewport = teaching.captured_by_angle(plane), lessons.disc(points, desk.main)
+    captured, viewport = teaching.captured_by_angle(plane), sketches.disc(points, desk.main)
     extra = [
         theme.line([0, 180], [total] * 2, theme.NEUTRAL, "dot"),
         theme.note([180], [total], ["total"], theme.MUTED, "bottom left"),
     ]
-    rows = lessons.rows(points, plane.variables, desk.style(plane), viewport)
-    main = lessons.frame(viewport, plane.variables, rows, desk.main, hovermode=False)
+    rows = sketches.rows(points, plane.variables, desk.style(plane), viewport)
+    main = sketches.frame(viewport, plane.variables, rows, desk.main, hovermode=False)
     titles = ["Angle of the line, in degrees", "Variance captured"]
-    side = lessons.curve(teaching.ANGLES[::10], captured[::10], titles, desk.side, extra)
+    side = sketches.curve(teaching.ANGLES[::10], captured[::10], titles, desk.side, extra)
     # In units of the total, since SVG cannot draw very small or large numbers.
     line = {
         "points": (points / total**0.5).round(4).tolist(),
         "captured": (captured / total).tolist(),
-        "boxes": [lessons.view_box(main, total**0.5, total**0.5), lessons.view_box(side, 1, total)],
+        "boxes": [sketches.view_box(main, total**0.5, total**0.5), sketches.view_box(side, 1, total)],
         **{"total": total, "best": best, "angle": angle.value},
     }
     return Screen(
@@ -63,7 +63,7 @@ def _next_direction(desk: Desk) -> Screen:
     corners = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]]) @ np.delete(directions, component, axis=1).T * reach * 0.62
 
     traces = points_in_space(
-        list(points.T), tuple(map(lessons.title, three.variables)), np.arange(len(points)), style, 0.9
+        list(points.T), tuple(map(sketches.title, three.variables)), np.arange(len(points)), style, 0.9
     )
     traces.append(theme.segments(starts, ends, theme.BRICK_LIGHT))
     traces.append(
@@ -88,7 +88,7 @@ def _next_direction(desk: Desk) -> Screen:
         (
             [
                 theme.segments(starts[:, [i, j]], ends[:, [i, j]], theme.BRICK_LIGHT, width=0.5),
-                lessons.dots(points[:, i], points[:, j], theme.CATEGORIES[0], 3, 0.7),
+                sketches.dots(points[:, i], points[:, j], theme.CATEGORIES[0], 3, 0.7),
                 theme.segments(-axes[[component]][:, [i, j]], axes[[component]][:, [i, j]], theme.INK, width=2),
             ],
             [three.variables[i], three.variables[j]],
@@ -97,11 +97,11 @@ def _next_direction(desk: Desk) -> Screen:
     ]
     others = [other for other in range(3) if other != component]
     angles = np.degrees(np.arccos(np.clip(directions[:, component] @ directions[:, others], -1, 1)))
-    main = space(traces, list(map(lessons.title, three.variables)), reach, desk.main)
+    main = space(traces, list(map(sketches.title, three.variables)), reach, desk.main)
     main["layout"]["scene"]["uirevision"] = "kept"  # the camera stays where the reader turned it
     return Screen(
         main,
-        lessons.side_by_side(panels, reach, desk.side),
+        sketches.side_by_side(panels, reach, desk.side),
         [
             f"The grey plane is at right angles to PC{component + 1}. Drag the picture to look along it.",
             "Each point's segment to the plane is its score: its length, with a sign for the side.",
@@ -128,24 +128,24 @@ def _only_a_rotation(desk: Desk) -> Screen:
     plane = desk.few_variables(2)
     turn = dial("Turn, in percent", desk.study.dial, 0, 0, 100)
     now, shares = teaching.turned(plane, turn.value / 100), np.linspace(0, 100, 26)
-    viewport = lessons.disc(now.points, desk.main)
+    viewport = sketches.disc(now.points, desk.main)
     titles = (
         plane.variables if turn.value == 0 else ["PC1 score", "PC2 score"] if turn.value == 100 else ["across", "up"]
     )
     arrows = Arrows(["PC1", "PC2"], now.directions, np.ones(2), viewport).traces(("PC1", "PC2"))
     correlations = np.array([teaching.turned(plane, share / 100).correlation for share in shares])
-    traces = lessons.rows(now.points, titles, desk.style(plane), viewport, faint=True) + arrows
-    cloud = lessons.frame(viewport, titles, traces, desk.main)
+    traces = sketches.rows(now.points, titles, desk.style(plane), viewport, faint=True) + arrows
+    cloud = sketches.frame(viewport, titles, traces, desk.main)
     for name, sign in zip(("xaxis", "yaxis"), now.signs, strict=True):  # so that the last step mirrors nothing
         cloud["layout"][name]["range"] = cloud["layout"][name]["range"][:: int(sign)]
     return Screen(
         cloud,
-        lessons.curve(
+        sketches.curve(
             shares,
             correlations,
             ["Turn, in percent", "Correlation"],
             desk.side,
-            [lessons.dots([turn.value], [now.correlation])],
+            [sketches.dots([turn.value], [now.correlation])],
         ),
         [
             "The arrows are the two principal directions, each drawn as long as its standard deviation.",

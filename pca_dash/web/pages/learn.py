@@ -10,15 +10,14 @@ from pca_dash.core.model import Model
 from pca_dash.errors import InputError
 from pca_dash.figures.render import theme
 from pca_dash.figures.render.theme import Size
+from pca_dash.lessons import LESSONS
+from pca_dash.lessons.lesson import Desk, Lesson, Screen, Unsuitable
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Page, Props
-from pca_dash.web.pages.learn import algebra, geometry, pitfalls
-from pca_dash.web.pages.learn.lesson import Desk, Lesson, Screen, Unsuitable
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.views import add_view, due, each
+from pca_dash.web.views import add_first_view, each
 from pca_dash.wording import when
 
-LESSONS = [*geometry.LESSONS, *algebra.LESSONS, *pitfalls.LESSONS]
 PICKS, DIALS = ("first", "second", "third"), ("dial", "dial2")
 PRESENTING_SCALE = 1.4  # as in the style sheet
 PLOT_MARGINS = f"{theme.TOP}px {theme.RIGHT}px {theme.BOTTOM}px {theme.LEFT}px"
@@ -78,7 +77,7 @@ def register(app: Dash, tables: OpenTables) -> None:
         Output("moving-line", "data"),
     ]
     dials = {name: (Input(name, "drag_value"), State(name, "value")) for name in DIALS}
-    add_view(app, tables, draw, outputs, [due("learn")], is_first=True, dials=dials)
+    add_first_view(app, tables, "learn", draw, outputs, dials=dials)
     app.clientside_callback(
         ClientsideFunction("pca", "showLine"), Input("moving-line", "data"), prevent_initial_call=True
     )
@@ -184,7 +183,8 @@ def _pick(context: Context, action: Action) -> Changes:
 
 def _on_picture(context: Context, action: Action) -> Changes:
     lesson, desk, _, _ = _teach(context)
-    return lesson.on_click(desk, action)
+    on_click = lesson.on_click.get(action.target.removeprefix("lesson-"))
+    return on_click(desk, action.at) if on_click and action.at else {}
 
 
 def _step(context: Context, action: Action) -> Changes:

@@ -6,7 +6,6 @@ import numpy as np
 
 from pca_dash.core import teaching
 from pca_dash.core.model import Model
-from pca_dash.figures import lessons
 from pca_dash.figures.correlation_circle import circle_arrows, draw_circle
 from pca_dash.figures.loadings import bars
 from pca_dash.figures.render import scatter, theme
@@ -14,10 +13,9 @@ from pca_dash.figures.render.arrows import Arrows
 from pca_dash.figures.render.theme import Figure
 from pca_dash.figures.scores import score_cloud
 from pca_dash.figures.scree import draw_scree
+from pca_dash.lessons import sketches
+from pca_dash.lessons.lesson import Desk, Lesson, Point, Screen, Study, Unsuitable, dial, shipped
 from pca_dash.tables.arrays import spread
-from pca_dash.web.context import Action, Changes
-from pca_dash.web.pages.learn.lesson import Desk, Lesson, Screen, Unsuitable, dial, shipped
-from pca_dash.web.state import Study
 from pca_dash.wording import percent, shorten, when
 
 MOST_ARROWS, MOST_PAIRS = 15, 600
@@ -73,10 +71,10 @@ def _biplot(desk: Desk) -> Screen:
     main = draw_circle(model, (0, 1), arrows, tuple(pair), desk.main)
     (x0, y0), (x1, y1) = arrows.tips[:2]
     main["data"].insert(1, theme.line([x0, 0, x1], [y0, 0, y1], theme.translucent(theme.ACCENT, 0.45), width=7))
-    viewport = lessons.snug(points, desk.side, False)
+    viewport = sketches.snug(points, desk.side, False)
     return Screen(
         main,
-        lessons.frame(viewport, pair, lessons.rows(points, pair, desk.style(), viewport), desk.side),
+        sketches.frame(viewport, pair, sketches.rows(points, pair, desk.style(), viewport), desk.side),
         [
             "Click two arrows. Those that point the same way suggest a positive correlation, "
             "opposite ways a negative one, and a right angle none.",
@@ -96,20 +94,20 @@ def _biplot(desk: Desk) -> Screen:
     )
 
 
-def _pick_arrow(desk: Desk, action: Action) -> Changes:
+def _pick_arrow(desk: Desk, at: Point) -> dict[str, object]:
     pair, arrows = _pair_and_arrows(desk)
-    name = arrows.at(action.at) if action.at and action.target == "lesson-main" else None
+    name = arrows.at(at)
     return {"first": pair[1], "second": name} if name and name != pair[1] else {}
 
 
 def _scores(desk: Desk, model: Model, labelled: bool = False) -> Figure:
     style, cloud = desk.style(model), score_cloud(model, (0, 1)[: model.rank])
     points = np.column_stack([cloud.x, cloud.y])
-    viewport = lessons.snug(points * 1.15, desk.main, True)
+    viewport = sketches.snug(points * 1.15, desk.main, True)
     traces = scatter.draw_rows(cloud, style, viewport).traces
     if labelled:
         traces.append(scatter.row_labels(cloud, style, viewport, np.arange(len(points))))
-    return lessons.frame(viewport, list(cloud.titles), traces, desk.main)
+    return sketches.frame(viewport, list(cloud.titles), traces, desk.main)
 
 
 def _flat(desk: Desk) -> Screen:
@@ -119,12 +117,12 @@ def _flat(desk: Desk) -> Screen:
     sampled = when(len(some) < len(whole), f" ({len(some)} of all {len(whole):,})")
     return Screen(
         _scores(desk, desk.model),
-        lessons.curve(
+        sketches.curve(
             np.array([0, top]),
             np.array([0, top]),
             ["True distance between two rows", "In the plane"],
             desk.side,
-            [lessons.dots(whole[some], flat[some], theme.BRICK_LIGHT, 4, 0.6)],
+            [sketches.dots(whole[some], flat[some], theme.BRICK_LIGHT, 4, 0.6)],
         ),
         [
             "A plane is a shadow of the cloud, and it may hold little of the variance.",
@@ -230,7 +228,7 @@ _, s, Vt = np.linalg.svd(Z, full_matrices=False)
 arrows = Vt.T * s / np.sqrt(len(Z) - 1)
 print(arrows[0] @ arrows[1])  # the true r
 print(arrows[0, :2] @ arrows[1, :2])""",
-        _pick_arrow,
+        {"main": _pick_arrow},
     ),
     Lesson(
         "When to be wary",

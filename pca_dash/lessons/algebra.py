@@ -5,14 +5,13 @@ import numpy as np
 from pca_dash.core import teaching
 from pca_dash.core.diagnostics import how_many
 from pca_dash.errors import InputError
-from pca_dash.figures import lessons
 from pca_dash.figures.cumulative import draw_cumulative
 from pca_dash.figures.render import theme
 from pca_dash.figures.render.theme import Figure
 from pca_dash.figures.scree import draw_scree
+from pca_dash.lessons import sketches
+from pca_dash.lessons.lesson import Desk, Lesson, Screen, Unsuitable, dial, shipped
 from pca_dash.tables.arrays import Array, spread
-from pca_dash.web.context import Action, Changes
-from pca_dash.web.pages.learn.lesson import Desk, Lesson, Screen, Unsuitable, dial, shipped
 from pca_dash.wording import figure
 
 SVD_ROWS, SVD_VARIABLES = 10, 4
@@ -41,8 +40,8 @@ def _svd(desk: Desk) -> Screen:
         titled("Vᵀ", small.loadings(every).T),
     ]
     return Screen(
-        lessons.matrices([titled("X", table), "=", *factors], desk.main),
-        lessons.matrices([titled("scores", scores), "=", *factors[:3]], desk.side),
+        sketches.matrices([titled("X", table), "=", *factors], desk.main),
+        sketches.matrices([titled("scores", scores), "=", *factors[:3]], desk.side),
         [
             f"X is {n} rows and {table.shape[1]} variables of the table, centred. Every such matrix splits into three.",
             "The rows of Vᵀ are the directions, S holds their sizes, and U S gives the scores.",
@@ -88,13 +87,13 @@ def _rebuild(desk: Desk) -> Screen:
 
 def _row_and_rebuilt(desk: Desk, row: Array, rebuilt: Array, kept: int) -> Figure:
     model = desk.model
-    pictures = [lessons.as_picture(model.variables, model.unscaled(values, slice(0))) for values in (row, rebuilt)]
+    pictures = [sketches.as_picture(model.variables, model.unscaled(values, slice(0))) for values in (row, rebuilt)]
     if pictures[0] is not None and pictures[1] is not None:
-        return lessons.matrices(
+        return sketches.matrices(
             [("The row", pictures[0]), "≈", (f"Rebuilt from {kept}", pictures[1])], desk.main, pictures=True
         )
     places = np.arange(len(row))
-    named = {"showlegend": True, "hoverinfo": "text", "hovertext": list(map(lessons.title, model.variables))}
+    named = {"showlegend": True, "hoverinfo": "text", "hovertext": list(map(sketches.title, model.variables))}
     traces = [
         theme.segments(
             np.column_stack([places, row]),
@@ -103,14 +102,14 @@ def _row_and_rebuilt(desk: Desk, row: Array, rebuilt: Array, kept: int) -> Figur
             name="error",
             showlegend=True,
         ),
-        lessons.dots(places, row, theme.NEUTRAL, 11 if len(row) < 40 else 6) | named | {"name": "the row"},
-        lessons.dots(places, rebuilt, theme.ACCENT, 7 if len(row) < 40 else 4)
+        sketches.dots(places, row, theme.NEUTRAL, 11 if len(row) < 40 else 6) | named | {"name": "the row"},
+        sketches.dots(places, rebuilt, theme.ACCENT, 7 if len(row) < 40 else 4)
         | named
         | {"name": f"rebuilt from {kept}"},
     ]
     reach = 1.3 * float(np.abs(row).max())
-    viewport = lessons.snug(np.array([[0, -reach], [len(row) - 1, reach]]), desk.main, False)
-    drawn = lessons.frame(
+    viewport = sketches.snug(np.array([[0, -reach], [len(row) - 1, reach]]), desk.main, False)
+    drawn = sketches.frame(
         viewport,
         ["Variables, in order", "Difference from the mean"],
         traces,
@@ -158,10 +157,6 @@ def _how_many(desk: Desk) -> Screen:
     )
 
 
-def _keep(_: Desk, action: Action) -> Changes:
-    return {"dial": round(action.at[0])} if action.at and action.target == "lesson-side" else {}
-
-
 LESSONS = [
     Lesson(
         "The SVD",
@@ -184,7 +179,7 @@ print(eigenvalues.sum(), X.var(0, ddof=1).sum())""",
 k = 2
 rebuilt = U[:, :k] * s[:k] @ Vt[:k]
 print(((X - rebuilt) ** 2).sum(), (s[k:] ** 2).sum())""",
-        _keep,
+        {"side": lambda _, at: {"dial": round(at[0])}},
     ),
     Lesson(
         "How many?",

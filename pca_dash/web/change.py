@@ -1,0 +1,85 @@
+"""The one callback that changes the state. Every control is its input, and every view follows from its output."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from dash import Dash, Input, Output, Patch, State, dcc, no_update
+from dash.exceptions import PreventUpdate
+
+from pca_dash.web.actions import follow
+from pca_dash.web.components import frame
+from pca_dash.web.context import Showing
+from pca_dash.web.pages import PAGES
+from pca_dash.web.storage.open_tables import OpenTables
+
+CONTROLS = dcc.Checklist | dcc.Dropdown | dcc.Input | dcc.RadioItems | dcc.Slider
+MOST_ACTIONS = 50
+
+
+def register(app: Dash, tables: OpenTables) -> None:
+    pages = {name: frame.page_layout(name) for name in PAGES if name != frame.LASTING_PAGE}
+    controls = {name: box[name] for box in (app.layout, *pages.values()) for name in box}
+    controls = {name: control for name, control in controls.items() if isinstance(control, CONTROLS)}
+    searchable = [name for name, control in controls.items() if getattr(control, "searchable", False)]
+    lasting_ids, page_ids = set(app.layout), {name: set(page) for name, page in pages.items()}
+
+    @app.callback(
+        output={
+            "showing": Output("showing", "data"),
+            "due": {name: Output(f"{name}-due", "data") for name in PAGES},
+            "page": Output("frame", "data-page"),
+            "layout": Output("other-page", "children"),
+            "notice": Output("notice", "data"),
+            "queue": Output("actions", "data"),
+            "shown": Output("shown", "data", allow_duplicate=True),
+        },
+        inputs={
+            "href": Input("url", "href"),
+            "values": {name: Input(name, "value", allow_optional=True) for name in controls},
+            "queue": Input("actions", "data"),
+            "searches": {name: Input(name, "search_value", allow_optional=True) for name in searchable},
+            "browser": {"screen": Input("screen", "data"), "awaited": Input("awaited", "data")},
+            "before": {name: State(name, "data") for name in ("showing", "shown", "notice")}
+            | {"page": State("frame", "data-page")},
+        },
+        prevent_initial_call=True,
+    )
+    def change(href: str, values: Any, queue: list[Any], searches: Any, browser: Any, before: Any) -> dict[str, Any]:
+        """Dash discards a call that a later one overtakes. So this takes every control that differs from what
+        was shown, and not only the one that triggered it; and an action leaves the queue only with a result."""
+        if not (href and browser["screen"]):
+            raise PreventUpdate
+        shown, queue = before["shown"], queue[:MOST_ACTIONS]
+        present = lasting_ids.union(page_ids.get(before["page"], ()))
+        moved = {
+            name: now for name, now in values.items() if name in present and shown.get(f"{name}.value", now) != now
+        }
+        actions = [
+            {"target": name, "value": bool(now) if isinstance(controls[name], dcc.Checklist) else now}
+            for name, now in moved.items()
+        ]
+        typed = {name: text for name, text in searches.items() if text}
+        showing = Showing.model_validate(before["showing"] | browser | {"searches": typed})
+        if is_new_link := href != shown.get("url.href"):
+            link = urlsplit(href)
+            showing.address, showing.link = f"{link.path.removeprefix(tables.settings.root)}#{link.fragment}", href
+
+        page, notice = follow(tables, showing, [*actions, *queue])
+
+        is_new_page, has_acted = page != before["page"], bool(moved or queue or is_new_link)
+        seen, rest = Patch(), Patch()
+        seen.update({"url.href": href, **{f"{name}.value": now for name, now in moved.items()}})
+        for name in shown:
+            if is_new_page and name.split(".")[0] not in lasting_ids:
+                del seen[name]  # a page comes back empty
+        for _ in queue:
+            del rest[0]
+        return {
+            "showing": showing.model_dump(),
+            "due": dict.fromkeys(PAGES, no_update) | {page: True},
+            "page": page if is_new_page else no_update,
+            "layout": pages.get(page, []) if is_new_page else no_update,
+            "notice": notice if notice or (before["notice"] and has_acted) else no_update,
+            "queue": rest if queue else no_update,
+            "shown": seen if moved or is_new_link or is_new_page else no_update,
+        }
