@@ -29,6 +29,9 @@ def plan(missing: Array, method: Missing) -> Plan:
     kept_columns = missing.sum(0) <= most * rows
     if method == "auto" and kept_columns.sum() < 2 <= complete.sum():
         return plan(missing, "drop")
+    if method == "auto" and kept_columns.sum() < 2:  # the variables may all have been measured on a part of the rows
+        present = rows - missing.sum(0)
+        kept_columns = present >= most * np.sort(present)[-2:].min()
     per_row = (missing if kept_columns.all() else missing[:, kept_columns]).sum(1)
     kept_rows = per_row <= most * kept_columns.sum()
     return Plan("mean" if method == "mean" else "pca", kept_rows, kept_columns, int(per_row[kept_rows].sum()))

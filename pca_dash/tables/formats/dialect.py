@@ -88,7 +88,9 @@ def _or_aligned(separator: str, lines: list[str]) -> str:
             and _number_share(fields) - _number_share(rows) > (-0.01 if gain else CLEARLY_BETTER)
         ):
             separator, rows = name, fields
-    return separator
+    # A program that parts cells by one space writes two for a gap.
+    is_exact = separator == "spaces" and _regularity(rows) < _regularity(list(csv.reader(lines, delimiter=" "))) == 1
+    return " " if is_exact else separator
 
 
 def _regularity(rows: list[Row]) -> float:

@@ -25,6 +25,7 @@ COMPARED_GROUPS = 10
 DAYS, HISTORY = 366, 1000  # the most that a part of a year can be, and the first year that a name makes likely
 LONG_NUMBER, ENOUGH_CLUES = 4, 3  # digits; and signs of an identifier, of which one fewer raises a doubt
 REPEATED = 0.7  # the most levels that a design has, as a share of the rows
+COPIES = 3  # of each row, on average
 DATE_RANGES = {"year": YEARS, "month": (1, 12), "day": (1, 31), "hour": (0, 24), "minute": (0, 59)}
 PERHAPS_CODES = Verdict(Role.VARIABLE, Reason.PERHAPS_CODES)
 
@@ -35,6 +36,8 @@ def judge(draft: Draft, rows: Array, whole: list[str], verdicts: dict[str, Verdi
     columns = whole_numbers.describe(draft, sample, whole, verdicts)
     are_ranks = sum(column.is_distinct and column.is_dense for column in columns) > 2
     groups = [name for name, verdict in verdicts.items() if verdict.role is Role.GROUP][:COMPARED_GROUPS]
+    # Where whole rows are repeated, every column falls into runs or cycles.
+    are_copies = sample.shape[1] > FEW_LEVELS and COPIES * len({row.tobytes() for row in sample}) <= len(sample)
     found = {}
     for column in columns:
         verdict = (
@@ -43,7 +46,7 @@ def judge(draft: Draft, rows: Array, whole: list[str], verdicts: dict[str, Verdi
             or _calendar(column, columns)
             or _named(column)
             or (None if are_ranks else _identifier(column, draft, sample))
-            or _layout(column)
+            or (None if are_copies else _layout(column))
             or _labelled(column, draft, rows, groups)
             or _category(column)
         )
@@ -159,13 +162,15 @@ def _has_equal_digits(column: Whole) -> bool:
 
 def _layout(column: Whole) -> Verdict | None:
     """A measurement of a whole plot or site is repeated in blocks too, but its levels are not 1, 2, 3."""
-    if len(column.levels) > REPEATED * len(column.values):
+    goes_below_zero = column.levels[0] < 0 and len(column.levels) > CODE_LEVELS  # no one numbers plots so
+    if goes_below_zero or len(column.levels) > REPEATED * len(column.values):
         return None
     is_counted = column.is_numbered or (column.is_dense and column.could_be_years)
     is_few = len(column.levels) <= FEW_LEVELS + 1
     if column.shows(partial(patterns.is_laid_out, is_likely=column.is_early and is_counted)):
         has_equal_steps = len(column.levels) > 2 and np.ptp(np.diff(column.levels)) == 0
-        is_sure = is_counted or has_equal_steps or column.is_at_an_edge
+        is_last_of_few = column.is_last and len(column.levels) <= GROUP_LEVELS
+        is_sure = is_counted or has_equal_steps or column.is_early or is_last_of_few
     elif column.is_item or column.tails_off:
         return None
     elif column.shows(patterns.comes_in_blocks):

@@ -10,6 +10,7 @@ from pca_dash.tables.arrays import Array, resolution
 JUDGED_ROWS, SIFTING_ROWS, LEAST_ROWS = 40, 6, 6
 ALL_COLUMNS_UP_TO, END_COLUMNS = 400, 3  # in a wider table, only the ends can be totals
 ANY_PARTS_UP_TO = 150  # columns; beyond it, the parts must stand beside their sum
+SPARE_ROWS, EXACT = 3, 1e-6  # among few rows, only an exact sum is evidence
 NEARLY_ALWAYS = 0.9
 COARSEST = 0.1  # the most that rounding may explain, in standard deviations of the sum
 IF_NAMED = 0.01  # of its size: a published total is often a little off its parts
@@ -103,14 +104,30 @@ class _Table:
 
     def of_any_parts(self, columns: Array) -> Iterator[int]:
         """From the smallest column up, a sum adds nothing to those before it, and its weights on them are 0 or 1."""
-        if not 3 <= len(columns) <= min(ANY_PARTS_UP_TO, len(self.sample) - LEAST_ROWS):
+        if not 3 <= len(columns) <= ANY_PARTS_UP_TO:
             return
         columns = columns[np.argsort(np.abs(self.sample[:, columns]).sum(0), kind="stable")]
-        triangle = np.asarray(np.linalg.qr(self.sample[:, columns], mode="r"))
-        is_new = np.abs(triangle.diagonal()) > self.limit[columns] * np.sqrt(len(self.sample)) / 3
+        sample = self.sample[:, columns]
+        is_new = _adds_something(sample, self.limit[columns] * np.sqrt(len(sample)) / 3)
         for at in np.flatnonzero(~is_new):
             earlier = np.flatnonzero(is_new[:at])
-            weights = np.round(np.linalg.lstsq(triangle[: at + 1, earlier], triangle[: at + 1, at])[0])
+            weights = np.round(np.linalg.lstsq(sample[:, earlier], sample[:, at])[0])
             parts = columns[earlier[weights == 1]]
             if len(parts) >= 2 and np.isin(weights, (0, 1)).all() and self.adds_up(columns[at], parts):
                 yield int(columns[at])
+
+
+def _adds_something(sample: Array, least: Array) -> Array:
+    """Whether more than `least` of each column lies outside the span of those before it."""
+    rows, columns = sample.shape
+    if columns <= rows - LEAST_ROWS:
+        return np.asarray(np.abs(np.diagonal(np.linalg.qr(sample, mode="r"))) > least)
+    # With few rows, a sum must not use up a dimension; and once nearly all are used, no more can be told.
+    is_new, basis = np.ones(columns, bool), np.zeros((0, rows))
+    for at, column in enumerate(sample.T):
+        if len(basis) > rows - SPARE_ROWS:
+            break
+        rest = column - basis @ column @ basis
+        is_new[at] = np.linalg.norm(rest) > EXACT * np.linalg.norm(column)
+        basis = np.vstack([basis, rest / np.linalg.norm(rest)]) if is_new[at] else basis
+    return is_new

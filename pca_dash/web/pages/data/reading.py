@@ -63,7 +63,7 @@ OF_THE_FORMAT = "member", "sheet", "encoding", "separator", "decimal", "skip", "
 RARE = *MEANINGS, *SWITCHES, *LISTS
 OUTPUTS = [
     *each("value", *OF_THE_FORMAT, "transpose", *PIVOT, "pivot_text", *RARE),
-    *each("options", "member", "sheet", "encoding", *PIVOT, "pivot_text"),
+    *each("options", "member", "sheet", "encoding", "separator", *PIVOT, "pivot_text"),
     *each(
         "hidden", *(f"{name}-field" for name in (*OF_THE_FORMAT, "pivot_text", *RARE)), "guess-again", "more-reading"
     ),
@@ -127,13 +127,18 @@ def describe(context: Context, dataset: Dataset | None, saved: Preview | None) -
         **{f"{name}.value": getattr(used, name) for name in in_use},
         "member.options": w.options_of({name: name for name in members or [used.member or ""]}),
         "sheet.options": w.options_of({name: name for name in sheets or [used.sheet or ""]}),
-        "encoding.options": w.options_of({used.encoding or "": used.encoding or ""} | ENCODINGS),
+        "encoding.options": w.options_of(ENCODINGS | _unlisted(used.encoding, ENCODINGS)),
+        "separator.options": w.options_of(SEPARATORS | _unlisted(used.separator, SEPARATORS)),
         **{f"{name}-field.hidden": not shown for name, shown in in_use.items()},
         "transpose.value": w.switched(used.transpose),
         "guess-again.hidden": asked == Reading(),
         **_pivot(context, dataset),
         **_more(dataset, used),
     }
+
+
+def _unlisted(used: str | None, listed: dict[str, str]) -> dict[str, str]:
+    return {used: f"“{used}”"} if used and used not in listed else {}
 
 
 def _guessed(reading: Reading) -> dict[str, Any]:
