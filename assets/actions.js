@@ -1,4 +1,4 @@
-// Buttons and keys become actions, which the server's callback follows. Dash's own n_clicks knows no Shift or Escape.
+// Buttons and keys become actions, since n_clicks knows no Shift or Escape. The scripts share one scope; this loads first.
 const pca = {};
 window.dash_clientside = { ...window.dash_clientside, pca };
 const byId = (id) => document.getElementById(id);
@@ -10,8 +10,8 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const closeMenus = (except) => all(".menu[open]").forEach((menu) => (menu.open = menu.contains(except)));
 
 async function copyLink(button) {
-  if (!navigator.clipboard) return prompt("Copy this link:", location.href); // plain HTTP has no clipboard
-  await navigator.clipboard.writeText(location.href);
+  const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+  if (!isCopied) return prompt("Copy this link:", location.href); // plain HTTP has no clipboard
   button.textContent = "Copied";
   setTimeout(() => (button.textContent = "Copy link"), 1500);
 }

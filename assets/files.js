@@ -24,6 +24,7 @@ async function upload(files, kind) {
   while (!byId("frame")) await pause(50);
   const asked = file.size > ASK_FIRST_BYTES && (await (await fetch(`${root()}upload?page&size=${file.size}`, { method: "POST" })).json());
   const answer = asked.error ? asked : await send(file, kind);
+  if (!byId("away").hidden) await serverAnswers();
   if (answer) act({ target: `${kind}-status`, value: { ...answer, names: files.map(({ name }) => name) } });
 }
 

@@ -1,5 +1,6 @@
 """Checking options against their annotations, whether they come from a program, the command or an address."""
 
+import re
 from collections.abc import Callable
 from dataclasses import MISSING, fields
 from functools import cache
@@ -44,5 +45,6 @@ def _converted(name: str, kind: Any, given: Any) -> Any:
         return _validator(kind)(given)
     except ValidationError as error:
         fault = error.errors()[0]
-        cause = fault.get("ctx", {}).get("error") or f"{fault['msg'].replace('Input', 'It', 1)}."
+        rule = re.sub(", (unable|got) .*", "", fault["msg"]).replace("Input", "It", 1)
+        cause = fault.get("ctx", {}).get("error") or f"{rule}."
         raise InputError(f"{str(given)[:40]!r} is not a possible value for {name}. {cause}") from None

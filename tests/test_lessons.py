@@ -31,9 +31,9 @@ def shown(lesson, table, power=0, **study):
     return LESSONS[lesson - 1].show(desk)
 
 
-def says(screen, title, expected):
+def says(slide, title, expected):
     """To the digits that are shown, which must be neither too few nor too many."""
-    (text,) = [text for name, text in screen.numbers.items() if name.startswith(title)]
+    (text,) = [text for name, text in slide.numbers.items() if name.startswith(title)]
     typed = re.findall(r"-?\d[\d,]*\.?\d*(?:e[-+]\d+)?", text)
     assert max(map(len, typed)) <= 11
     values = [float(number.replace(",", "")) for number in typed]
@@ -50,38 +50,38 @@ def pca(table):
 
 
 def test_turn_the_line(table):
-    screen, (values, vectors) = shown(1, table, **PICKS), pca(table[:, :2])
-    says(screen, "and captures", values[0])
-    says(screen, "PC1 lies at", np.degrees(np.arctan2(*vectors[::-1, 0])) % 180)
+    slide, (values, vectors) = shown(1, table, **PICKS), pca(table[:, :2])
+    says(slide, "and captures", values[0])
+    says(slide, "PC1 lies at", np.degrees(np.arctan2(*vectors[::-1, 0])) % 180)
 
 
 def test_the_next_direction(table):
-    screen, (values, vectors) = shown(2, table, case=2, **PICKS), pca(table[:, :3])
-    says(screen, "Variance along", values[1])
-    says(screen, "Score of the first", table[0, :3] @ vectors[:, 1])
+    slide, (values, vectors) = shown(2, table, case=2, **PICKS), pca(table[:, :3])
+    says(slide, "Variance along", values[1])
+    says(slide, "Score of the first", table[0, :3] @ vectors[:, 1])
 
 
 @pytest.mark.parametrize("order", [[0, 1], [1, 0]])
 def test_a_whole_turn_gives_the_scores(table, order):
-    screen = shown(3, table, dial=100, first=NAMES[order[0]], second=NAMES[order[1]])
+    slide = shown(3, table, dial=100, first=NAMES[order[0]], second=NAMES[order[1]])
     values, vectors = pca(table[:, order])
-    says(screen, "Eigenvalues", values)
-    says(screen, "Variance across", values)
-    points = screen.main["data"][0]
+    says(slide, "Eigenvalues", values)
+    says(slide, "Variance across", values)
+    points = slide.main["data"][0]
     assert_allclose(np.column_stack([points["x"], points["y"]]), table[:, order] @ vectors, rtol=1e-4)
 
 
 def test_the_svd(table):
-    screen = shown(4, table[:10], dial=10)
-    says(screen, "s² / 9", pca(table[:10, :4])[0])
-    grid = screen.main["data"][0]
+    slide = shown(4, table[:10], dial=10)
+    says(slide, "s² / 9", pca(table[:10, :4])[0])
+    grid = slide.main["data"][0]
     assert_allclose(np.array(grid["text"], float), grid["z"], atol=0.05 * np.abs(grid["z"]).max())
 
 
 def test_rebuilding(table):
-    screen, values = shown(5, table, dial=3), pca(table)[0]
-    says(screen, "Variance kept", 100 * values[:3].sum() / values.sum())
-    says(screen, "Squared error", values[3:].sum())
+    slide, values = shown(5, table, dial=3), pca(table)[0]
+    says(slide, "Variance kept", 100 * values[:3].sum() / values.sum())
+    says(slide, "Squared error", values[3:].sum())
 
 
 def test_how_many(table):
@@ -90,17 +90,17 @@ def test_how_many(table):
 
 @pytest.mark.parametrize("power", [0, 1])
 def test_units_start_from_the_tables_own(table, power):
-    screen = shown(7, table, power)
+    slide = shown(7, table, power)
     for title, values in (("Shares, centred", pca(table)[0]), ("Shares, standardised", pca(table / table.std(0))[0])):
-        says(screen, title, values[:3] / values.sum())
-    assert_allclose(screen.main["data"][0]["x"], np.sort(100 * pca(table)[1][:, 0] ** 2)[::-1], atol=1e-3)
+        says(slide, title, values[:3] / values.sum())
+    assert_allclose(slide.main["data"][0]["x"], np.sort(100 * pca(table)[1][:, 0] ** 2)[::-1], atol=1e-3)
 
 
 def test_reading_a_biplot(table):
-    screen, (values, vectors) = shown(8, table, **PICKS), pca(table)
+    slide, (values, vectors) = shown(8, table, **PICKS), pca(table)
     one, other = vectors[:2, :2] * np.sqrt(values[:2] / values[0])
-    says(screen, "True r", np.corrcoef(table.T)[0, 1])
-    says(screen, "It suggests", one @ other / np.hypot(*one) / np.hypot(*other))
+    says(slide, "True r", np.corrcoef(table.T)[0, 1])
+    says(slide, "It suggests", one @ other / np.hypot(*one) / np.hypot(*other))
 
 
 def test_a_flat_picture_is_judged_by_all_pairs(table):

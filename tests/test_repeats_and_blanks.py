@@ -37,3 +37,12 @@ def test_rows_without_any_value_do_not_hide_the_others():
     values[40:] = np.nan
     values[np.arange(40), np.arange(40) % 5] = np.nan
     assert pca_dash.fit(values, components=2).scores.dropna().shape == (40, 2)
+
+
+def test_years_and_months_with_longer_names_are_asked_about(fit):
+    rng = np.random.default_rng(0)
+    table = orchard(200).assign(
+        ratingYear=rng.integers(2004, 2024, 200), ratingMonth=rng.integers(1, 13, 200), last=factors(200, 1)
+    )
+    (question,) = fit(table).questions
+    assert question.options == {"variable": ("ratingYear", "ratingMonth")}

@@ -10,7 +10,7 @@ from pca_dash.figures.render import theme
 from pca_dash.figures.render.theme import Figure
 from pca_dash.figures.scree import draw_scree
 from pca_dash.lessons import sketches
-from pca_dash.lessons.lesson import Desk, Lesson, Screen, Unsuitable, dial, shipped
+from pca_dash.lessons.lesson import Desk, Lesson, Slide, Unsuitable, dial, shipped
 from pca_dash.tables.arrays import Array, spread
 from pca_dash.wording import figure
 
@@ -18,7 +18,7 @@ SVD_ROWS, SVD_VARIABLES = 10, 4
 THRESHOLD = 0.95
 
 
-def _svd(desk: Desk) -> Screen:
+def _svd(desk: Desk) -> Slide:
     model = desk.model
     rows = dial("Rows used", desk.study.dial, 6, 3, min(SVD_ROWS, len(model.rows)))
     n, names = int(rows.value), model.variables[:SVD_VARIABLES]
@@ -39,7 +39,7 @@ def _svd(desk: Desk) -> Screen:
         "·",
         titled("Vᵀ", small.loadings(every).T),
     ]
-    return Screen(
+    return Slide(
         sketches.matrices([titled("X", table), "=", *factors], desk.main),
         sketches.matrices([titled("scores", scores), "=", *factors[:3]], desk.side),
         [
@@ -60,14 +60,14 @@ def _svd(desk: Desk) -> Screen:
     )
 
 
-def _rebuild(desk: Desk) -> Screen:
+def _rebuild(desk: Desk) -> Slide:
     model = desk.model
     desk.need(2)
     kept = dial("Components kept", desk.study.dial, min(max(2, model.rank // 8), model.rank - 1), 1, model.rank)
     row = dial("Row", desk.study.dial2, 1, 1, len(model.rows))
     number, place = int(kept.value), int(row.value) - 1
     values, error = teaching.rebuilt(model, number)
-    return Screen(
+    return Slide(
         _row_and_rebuilt(desk, model.scaled()[place], values[place], number),
         draw_cumulative(model, number, THRESHOLD, desk.side),
         [
@@ -123,7 +123,7 @@ def _row_and_rebuilt(desk: Desk, row: Array, rebuilt: Array, kept: int) -> Figur
     return drawn
 
 
-def _how_many(desk: Desk) -> Screen:
+def _how_many(desk: Desk) -> Slide:
     desk.need(8, rows=20)
     hidden = dial("Hidden factors", desk.study.dial, 4 if desk.is_example else 2, 1, min(8, desk.model.rank // 2))
     noise = dial("Noise", desk.study.dial2, 0.4, 0.1, 6, 0.1)
@@ -138,7 +138,7 @@ def _how_many(desk: Desk) -> Screen:
         if desk.is_example
         else "This copy of your table keeps only its first components, made equally strong, as"
     )
-    return Screen(
+    return Slide(
         draw_scree(model, number, desk.main),
         draw_cumulative(model, number, THRESHOLD, desk.side),
         [

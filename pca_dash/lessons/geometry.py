@@ -9,14 +9,14 @@ from pca_dash.figures.render import theme
 from pca_dash.figures.render.arrows import Arrows
 from pca_dash.figures.scores_3d import points_in_space, space
 from pca_dash.lessons import sketches
-from pca_dash.lessons.lesson import Desk, Lesson, Screen, dial, shipped
+from pca_dash.lessons.lesson import Desk, Lesson, Slide, dial, shipped
 from pca_dash.tables.arrays import spread
 from pca_dash.wording import figure, when
 
 MOST_SEGMENTS = 120
 
 
-def _turn_the_line(desk: Desk) -> Screen:
+def _turn_the_line(desk: Desk) -> Slide:
     plane = desk.few_variables(2)
     points, total, best = plane.scaled(), plane.scaling.total_variance, teaching.first_angle(plane)
     angle = dial("Angle of the line", desk.study.dial, round(best + 65) % 180, 0, 180, 0.1)
@@ -36,7 +36,7 @@ def _turn_the_line(desk: Desk) -> Screen:
         "boxes": [sketches.view_box(main, total**0.5, total**0.5), sketches.view_box(side, 1, total)],
         **{"total": total, "best": best, "angle": angle.value},
     }
-    return Screen(
+    return Slide(
         main,
         side,
         [
@@ -53,7 +53,7 @@ def _turn_the_line(desk: Desk) -> Screen:
     )
 
 
-def _next_direction(desk: Desk) -> Screen:
+def _next_direction(desk: Desk) -> Slide:
     three, component = desk.few_variables(3), min(max(desk.study.case, 1), 3) - 1
     points, directions, style = three.scaled(), three.loadings(range(3)), desk.style(three)
     reach, some = 1.05 * float(np.abs(points).max()), spread(len(points), MOST_SEGMENTS)
@@ -99,7 +99,7 @@ def _next_direction(desk: Desk) -> Screen:
     angles = np.degrees(np.arccos(np.clip(directions[:, component] @ directions[:, others], -1, 1)))
     main = space(traces, list(map(sketches.title, three.variables)), reach, desk.main)
     main["layout"]["scene"]["uirevision"] = "kept"  # the camera stays where the reader turned it
-    return Screen(
+    return Slide(
         main,
         sketches.side_by_side(panels, reach, desk.side),
         [
@@ -124,7 +124,7 @@ def _variance(value: float) -> str:
     return f"{value:.3f}" if 0.1 <= value < 10 else figure(value)
 
 
-def _only_a_rotation(desk: Desk) -> Screen:
+def _only_a_rotation(desk: Desk) -> Slide:
     plane = desk.few_variables(2)
     turn = dial("Turn, in percent", desk.study.dial, 0, 0, 100)
     now, shares = teaching.turned(plane, turn.value / 100), np.linspace(0, 100, 26)
@@ -138,7 +138,7 @@ def _only_a_rotation(desk: Desk) -> Screen:
     cloud = sketches.frame(viewport, titles, traces, desk.main)
     for name, sign in zip(("xaxis", "yaxis"), now.signs, strict=True):  # so that the last step mirrors nothing
         cloud["layout"][name]["range"] = cloud["layout"][name]["range"][:: int(sign)]
-    return Screen(
+    return Slide(
         cloud,
         sketches.curve(
             shares,

@@ -89,7 +89,7 @@ class Desk:
 
 
 @dataclass(frozen=True)
-class Screen:
+class Slide:
     main: Figure
     side: Figure
     sentences: list[str]
@@ -105,7 +105,7 @@ class Lesson(NamedTuple):
     title: str
     example_name: str
     example: Callable[[Study], Model]
-    show: Callable[[Desk], Screen]
+    show: Callable[[Desk], Slide]
     formula: str
     code: str
     on_click: Mapping[str, OnClick] = {}  # by figure: "main" or "side"

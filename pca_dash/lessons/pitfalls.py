@@ -14,7 +14,7 @@ from pca_dash.figures.render.theme import Figure
 from pca_dash.figures.scores import score_cloud
 from pca_dash.figures.scree import draw_scree
 from pca_dash.lessons import sketches
-from pca_dash.lessons.lesson import Desk, Lesson, Point, Screen, Study, Unsuitable, dial, shipped
+from pca_dash.lessons.lesson import Desk, Lesson, Point, Slide, Study, Unsuitable, dial, shipped
 from pca_dash.tables.arrays import spread
 from pca_dash.wording import percent, shorten, when
 
@@ -22,7 +22,7 @@ MOST_ARROWS, MOST_PAIRS = 15, 600
 CASES = ["Flat", "Curved", "Wild row", "Transposed"]
 
 
-def _units(desk: Desk) -> Screen:
+def _units(desk: Desk) -> Slide:
     model = desk.model
     (name,) = desk.picks([model.variables[-1 if desk.is_example else 0]])
     power = dial("", desk.study.dial, 3 if desk.is_example else 0, 0, 3, 0.1)
@@ -32,7 +32,7 @@ def _units(desk: Desk) -> Screen:
     parts = shown.contributions([0])[:, 0]
     drawn = bars(shown, parts, "Contribution (%) on PC1", desk.main)
     drawn["layout"]["xaxis"]["range"] = [0, 100]
-    return Screen(
+    return Slide(
         drawn,
         draw_scree(shown, 1, desk.side, shuffled=False),
         [
@@ -64,7 +64,7 @@ def _pair_and_arrows(desk: Desk) -> tuple[list[str], Arrows]:
     return pair, circle_arrows(model, (0, 1), MOST_ARROWS, tuple(pair), desk.main)
 
 
-def _biplot(desk: Desk) -> Screen:
+def _biplot(desk: Desk) -> Slide:
     model, (pair, arrows) = desk.model, _pair_and_arrows(desk)
     first, second = places = [model.variables.index(name) for name in pair]
     cosine, points = teaching.apparent_cosines(model)[first, second], model.prepared.matrix()[:, places]
@@ -72,7 +72,7 @@ def _biplot(desk: Desk) -> Screen:
     (x0, y0), (x1, y1) = arrows.tips[:2]
     main["data"].insert(1, theme.line([x0, 0, x1], [y0, 0, y1], theme.translucent(theme.ACCENT, 0.45), width=7))
     viewport = sketches.snug(points, desk.side, False)
-    return Screen(
+    return Slide(
         main,
         sketches.frame(viewport, pair, sketches.rows(points, pair, desk.style(), viewport), desk.side),
         [
@@ -110,12 +110,12 @@ def _scores(desk: Desk, model: Model, labelled: bool = False) -> Figure:
     return sketches.frame(viewport, list(cloud.titles), traces, desk.main)
 
 
-def _flat(desk: Desk) -> Screen:
+def _flat(desk: Desk) -> Slide:
     desk.need(3)
     whole, flat = teaching.distances_in_plane(desk.model)
     top, some = float(whole.max()), spread(len(whole), MOST_PAIRS)
     sampled = when(len(some) < len(whole), f" ({len(some)} of all {len(whole):,})")
-    return Screen(
+    return Slide(
         _scores(desk, desk.model),
         sketches.curve(
             np.array([0, top]),
@@ -136,12 +136,12 @@ def _flat(desk: Desk) -> Screen:
     )
 
 
-def _curved(desk: Desk) -> Screen:
+def _curved(desk: Desk) -> Slide:
     if not desk.is_example:
         raise Unsuitable("it needs a cloud whose bend is known")
     bend = dial("Bend, in degrees", desk.study.dial, 240, 0, 360)
     model = teaching.arc(bend.value)
-    return Screen(
+    return Slide(
         _scores(desk, model),
         draw_scree(model, 1, desk.side, shuffled=False),
         [
@@ -154,13 +154,13 @@ def _curved(desk: Desk) -> Screen:
     )
 
 
-def _wild_row(desk: Desk) -> Screen:
+def _wild_row(desk: Desk) -> Slide:
     desk.need(2, rows=10)
     far = dial("Move one row, in standard deviations", desk.study.dial, 25, 0, 40)
     model = teaching.with_wild_row(desk.model, far.value)
     part = model.row_shares(model.scores([0]), [0])[0, 0]
     agreement = abs(float(model.loadings([0])[:, 0] @ desk.model.loadings([0])[:, 0]))
-    return Screen(
+    return Slide(
         _scores(desk, model),
         draw_scree(model, 1, desk.side, shuffled=False),
         [
@@ -176,10 +176,10 @@ def _wild_row(desk: Desk) -> Screen:
     )
 
 
-def _transposed(desk: Desk) -> Screen:
+def _transposed(desk: Desk) -> Slide:
     desk.need(3)
     model = desk.model if desk.study.switch else teaching.transposed(desk.model)
-    return Screen(
+    return Slide(
         _scores(desk, model, labelled=not desk.study.switch),
         draw_scree(model, min(2, model.rank), desk.side, shuffled=False),
         [
@@ -196,7 +196,7 @@ def _transposed(desk: Desk) -> Screen:
     )
 
 
-def _wary(desk: Desk) -> Screen:
+def _wary(desk: Desk) -> Slide:
     return replace((_flat, _curved, _wild_row, _transposed)[min(max(desk.study.case, 1), 4) - 1](desk), cases=CASES)
 
 

@@ -9,7 +9,7 @@ from pca_dash.errors import InputError
 from pca_dash.web import carry_over
 from pca_dash.web.components import questions, retention, selection, sidebar, upload
 from pca_dash.web.components.notices import explained
-from pca_dash.web.components.upload import UnfittedError
+from pca_dash.web.components.upload import UploadError
 from pca_dash.web.context import Action, Context, Showing
 from pca_dash.web.gestures import as_action
 from pca_dash.web.pages import PAGES
@@ -17,6 +17,7 @@ from pca_dash.web.state import DEFAULT, PageName
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.uploads import GoneError
 
+# A handler may run twice for one action, if its first call was overtaken.
 HANDLERS = {
     "delete": retention.delete,
     **questions.HANDLERS,
@@ -27,38 +28,43 @@ HANDLERS = {
 Notice = dict[str, Any]  # its text, the control that caused it, and the token of a file that could not be fitted
 
 
-def follow(tables: OpenTables, showing: Showing, actions: list[Any]) -> tuple[PageName, Notice]:
-    """Put the address that the actions lead to into `showing`. Gives the page to open, and what to say."""
-    context = start = _opened(tables, showing)
+def follow(tables: OpenTables, showing: Showing, link: str | None, actions: list[Any]) -> tuple[PageName, Notice, bool]:
+    """Open any new link, apply the actions, and put the address that results into `showing`.
+
+    Gives the page to open, what to say, and whether the actions changed anything.
+    """
+    context = start = _opened(tables, showing, [showing.address] if link is None else [link, showing.address])
     notice: Notice = {}
     for given in actions:
         told = len(context.notices)
         try:
             action = Action.model_validate(as_action(**given) if "event" in given else given)
             context = _showable(_applied(context, action))
-        except UnfittedError as error:
-            context.notices.insert(told, error.for_page)
-            notice = {"cause": given["target"], "see": error.token}
         except Exception as error:
-            context.notices[told:] = [explained(error)]
             notice = {"cause": given["target"]}
+            if isinstance(error, UploadError):
+                notice["see"] = error.token
+            else:
+                del context.notices[told:]  # of a state that was not reached
+            context.notices.insert(told, explained(error))
     showing.touched = [given["target"] for given in actions if "event" in given]
     showing.address = context.state.address(lambda text: tables.store.save_text(context.state.place.d, text))
-    if context.state != start.state:
-        showing.link = tables.settings.root + showing.address
-    return context.state.place.page, (notice | {"text": " ".join(context.notices)} if context.notices else {})
+    said = notice | {"text": " ".join(dict.fromkeys(context.notices))} if context.notices else {}
+    return context.state.place.page, said, context.state != start.state
 
 
-def _opened(tables: OpenTables, showing: Showing) -> Context:
-    """A link that cannot be fitted opens on the Data page, and one that names no table opens the example."""
-    try:
-        context = Context.of(tables, showing)
+def _opened(tables: OpenTables, showing: Showing, addresses: list[str]) -> Context:
+    """The first address that names a table, or else the example. One that cannot be fitted opens on the Data page."""
+    notices: list[str] = []
+    for address in addresses:
         try:
-            return _showable(context)
-        except InputError:
+            context = replace(Context.of(tables, showing.model_copy(update={"address": address})), notices=notices)
+            with suppress(InputError):
+                return _showable(context)
             return _showable(context.changed({"page": "data"}))
-    except InputError as error:
-        return Context(DEFAULT, tables, showing, notices=[error.for_page])
+        except InputError as error:
+            notices.append(error.for_page)
+    return Context(DEFAULT, tables, showing, notices=notices)
 
 
 def _showable(context: Context) -> Context:
@@ -79,6 +85,8 @@ def _applied(context: Context, action: Action) -> Context:
             changes = handler(context, action)
     elif action.target == "set" and isinstance(action.value, dict):
         changes = action.value
+    elif action.at or action.outline:
+        changes = {}  # in a graph of a page that has since been left
     else:
         changes = {action.target: action.value}
     before, after = context.state, replace(context, state=context.state.after(changes))

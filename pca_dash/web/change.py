@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from dash import Dash, Input, Output, Patch, State, dcc, no_update
+from dash import Dash, Input, Output, Patch, State, ctx, dcc, no_update
 from dash.exceptions import PreventUpdate
 
 from pca_dash.web.actions import follow
@@ -12,7 +12,7 @@ from pca_dash.web.context import Showing
 from pca_dash.web.pages import PAGES
 from pca_dash.web.storage.open_tables import OpenTables
 
-CONTROLS = dcc.Checklist | dcc.Dropdown | dcc.Input | dcc.RadioItems | dcc.Slider
+CONTROLS = dcc.Checklist | dcc.Dropdown | dcc.Input | dcc.RadioItems | dcc.RangeSlider | dcc.Slider
 MOST_ACTIONS = 50
 
 
@@ -21,10 +21,12 @@ def register(app: Dash, tables: OpenTables) -> None:
     controls = {name: box[name] for box in (app.layout, *pages.values()) for name in box}
     controls = {name: control for name, control in controls.items() if isinstance(control, CONTROLS)}
     searchable = [name for name, control in controls.items() if getattr(control, "searchable", False)]
+    switches = {name for name, control in controls.items() if getattr(control, "className", "") == "switch"}
     lasting_ids, page_ids = set(app.layout), {name: set(page) for name, page in pages.items()}
 
     @app.callback(
         output={
+            "href": Output("url", "href"),
             "showing": Output("showing", "data"),
             "due": {name: Output(f"{name}-due", "data") for name in PAGES},
             "page": Output("frame", "data-page"),
@@ -54,32 +56,33 @@ def register(app: Dash, tables: OpenTables) -> None:
         moved = {
             name: now for name, now in values.items() if name in present and shown.get(f"{name}.value", now) != now
         }
-        actions = [
-            {"target": name, "value": bool(now) if isinstance(controls[name], dcc.Checklist) else now}
-            for name, now in moved.items()
-        ]
+        settings = [{"target": name, "value": bool(now) if name in switches else now} for name, now in moved.items()]
+        actions = [*settings, *queue] if ctx.triggered_id == "actions" else [*queue, *settings]
         typed = {name: text for name, text in searches.items() if text}
         showing = Showing.model_validate(before["showing"] | browser | {"searches": typed})
-        if is_new_link := href != shown.get("url.href"):
-            link = urlsplit(href)
-            showing.address, showing.link = f"{link.path.removeprefix(tables.settings.root)}#{link.fragment}", href
+        link, parts = None, urlsplit(href)
+        if href != shown.get("url.href"):
+            link = f"{parts.path.removeprefix(tables.settings.root)}#{parts.fragment}"
+            actions = [] if "url.href" in shown else actions  # Back cancels what is still under way
 
-        page, notice = follow(tables, showing, [*actions, *queue])
+        page, notice, has_changed = follow(tables, showing, link, actions)
 
-        is_new_page, has_acted = page != before["page"], bool(moved or queue or is_new_link)
+        new_href = tables.settings.root + showing.address if has_changed else href
+        is_new_page, has_acted = page != before["page"], bool(moved or queue or link)
         seen, rest = Patch(), Patch()
-        seen.update({"url.href": href, **{f"{name}.value": now for name, now in moved.items()}})
+        seen.update({"url.href": new_href, **{f"{name}.value": now for name, now in moved.items()}})
         for name in shown:
             if is_new_page and name.split(".")[0] not in lasting_ids:
                 del seen[name]  # a page comes back empty
         for _ in queue:
             del rest[0]
         return {
+            "href": no_update if new_href == href else new_href,
             "showing": showing.model_dump(),
             "due": dict.fromkeys(PAGES, no_update) | {page: True},
             "page": page if is_new_page else no_update,
             "layout": pages.get(page, []) if is_new_page else no_update,
             "notice": notice if notice or (before["notice"] and has_acted) else no_update,
             "queue": rest if queue else no_update,
-            "shown": seen if moved or is_new_link or is_new_page else no_update,
+            "shown": seen if has_acted or is_new_page else no_update,
         }

@@ -1,4 +1,4 @@
-"""What callbacks carry badly: uploads and downloads."""
+"""What callbacks carry badly: uploads, downloads and plotly.js."""
 
 import secrets
 import sys

@@ -14,13 +14,12 @@ from pca_dash.web.context import Context, Props, Showing, fingerprint
 from pca_dash.web.storage.open_tables import OpenTables
 
 Show = Callable[..., Props]  # of a Context, and of any more inputs. An output that it leaves out stays as it is.
-SET_BY_USERS = "value", "href"
-SENT = Output("sent", "data", allow_duplicate=True)
+ARRIVED = Output("arrived", "data", allow_duplicate=True)
 
 
 def each(prop: str, *ids: str) -> list[Output]:
     """A control's value is also an input of `change`. As a duplicate output, it makes no cycle with that."""
-    return [Output(name, prop, allow_duplicate=prop in SET_BY_USERS) for name in ids]
+    return [Output(name, prop, allow_duplicate=prop == "value") for name in ids]
 
 
 def come_back_for(work: str, key: str) -> None:
@@ -32,15 +31,17 @@ def come_back_for(work: str, key: str) -> None:
 
 def add_first_view(app: Dash, tables: OpenTables, page: str, show: Show, outputs: list[Output], **more: Any) -> None:
     """Runs whenever the page is open and the state has changed. It should hold little but the figures."""
-    _add(app, tables, [Input(f"{page}-due", "data")], show, [*outputs, SENT], more)
+    _add(app, tables, [Input(f"{page}-due", "data")], show, [*outputs, ARRIVED], more, {str(ARRIVED): page})
 
 
 def add_later_view(app: Dash, tables: OpenTables, pages: list[str], show: Show, outputs: list[Output]) -> None:
     """Runs once the first view of any of these pages is on screen, and so may be slow."""
-    _add(app, tables, [Input(f"{page}-drawn", "data") for page in pages], show, outputs, {})
+    _add(app, tables, [Input(f"{page}-drawn", "data") for page in pages], show, outputs, {}, {})
 
 
-def _add(app: Dash, tables: OpenTables, triggers: list[Input], show: Show, outputs: list[Output], more: Any) -> None:
+def _add(
+    app: Dash, tables: OpenTables, triggers: list[Input], show: Show, outputs: list[Output], more: Any, always: Props
+) -> None:
     graphs = {output.component_id for output in outputs if output.component_property == "figure"}
     declared = {str(output): output for output in outputs}
 
@@ -53,18 +54,17 @@ def _add(app: Dash, tables: OpenTables, triggers: list[Input], show: Show, outpu
         showing = Showing.model_validate(stored)
         sent: Props = {}
         marks: dict[str, Any] = {}
-        if showing.screen.sizes and graphs - showing.screen.sizes.keys():
+        if graphs and showing.screen.sizes and graphs.isdisjoint(showing.screen.sizes):
             raise PreventUpdate  # the page has only just opened, and is about to be measured
         try:
             context = Context.of(tables, showing)
             with context.turn():
                 sent, marks = _news(show(context, **more), context, shown)
-            sent |= {str(SENT): context.state.place.page} if SENT in outputs else {}
         except Exception as error:
             set_props("notice", {"data": {"text": explained(error)}})
         patch = Patch()
         patch.update(marks)
-        return [dict.fromkeys(declared, no_update) | sent, patch if marks else no_update]
+        return [dict.fromkeys(declared, no_update) | sent | always, patch if marks else no_update]
 
 
 def _news(props: Props, context: Context, shown: dict[str, Any]) -> tuple[Props, dict[str, Any]]:
@@ -73,7 +73,7 @@ def _news(props: Props, context: Context, shown: dict[str, Any]) -> tuple[Props,
     for name, value in props.items():
         component, prop = name.split(".")
         text = _as_json(value, component, context) if prop == "figure" else _dumps(value)
-        mark = orjson.loads(text) if prop in SET_BY_USERS else fingerprint(text)
+        mark = orjson.loads(text) if prop == "value" else fingerprint(text)
         if name not in shown or shown[name] != mark or (prop == "figure" and component in context.showing.touched):
             sent[name], marks[name] = orjson.Fragment(text), mark  # Dash would only encode it again
     return sent, marks

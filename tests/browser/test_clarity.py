@@ -130,3 +130,19 @@ def test_quick_changes_are_all_kept(board):
         board.page.click(control)
     board.settle().page.unroute_all(behavior="wait")
     assert all(choice in board.page.url for choice in ("standardise=0", "labels=1", "flip=%5B1,2%5D"))
+
+
+def test_back_during_a_slow_answer_leaves_the_page_and_its_address_in_step(visit, board):
+    board.click("#labels input")
+    board.page.route("**/_dash-update-component*", lambda route: (board.page.wait_for_timeout(300), route.continue_()))
+    board.page.click("#standardise input")
+    board.page.wait_for_url("**standardise=0**")
+    board.back().page.unroute_all(behavior="wait")
+    assert board.page.url.endswith("#labels=1")
+    assert board.text("main") == visit(board.page.url).text("main")
+
+
+def test_a_bad_link_leaves_the_open_analysis(board):
+    board.choose("d", "Iris").page.goto(board.page.url + "&x=abc")
+    assert board.settle().text("#problem").strip().endswith("for x. It should be a valid integer.")
+    assert "iris" in board.text("#account")

@@ -95,12 +95,21 @@ def _calendar(column: Whole, columns: list[Whole]) -> Verdict | None:
         return _unfitted(column, Reason.CODES if may_be_a_span else Reason.NAMED_CATEGORY)
     if column.said in DATE_RANGES and part and any(other.said == "month" for other in columns):
         return Verdict(Role.SUPPLEMENTARY, Reason.NAMED_CATEGORY)
+    if _is_named_a_year(column) or (
+        part == "month" and part in column.said.split() and any(map(_is_named_a_year, columns))
+    ):
+        return _unfitted(column, Reason.DESIGN)
     if part is None or column.could_be_years or column.is_item or column.tails_off:
         return None
     beside = {_part_of_a_date(other) for other in columns if 0 < abs(other.place - column.place) <= 2}
     is_named = part in column.said.split() and not vocabulary.QUANTITY.search(column.said)
     is_in_a_date = {"year", "month", "day"} <= {part, *beside} and not column.is_like_a_rating
     return _unfitted(column, Reason.DESIGN) if is_named or is_in_a_date else None
+
+
+def _is_named_a_year(column: Whole) -> bool:
+    """As ObsYear is, with any other words."""
+    return column.could_be_years and any(word in ("year", "yr", "decade") for word in column.said.split())
 
 
 def _part_of_a_date(column: Whole) -> str | None:

@@ -23,12 +23,11 @@ STORES: dict[str, Any] = {
     "awaited": {},  # slow work that a view has put off
     "notice": {},
     "pointer": {},  # where it rests on an image of rows
-    "sent": "",  # the page whose first view has just arrived
+    "arrived": "",  # the page whose first view has just arrived
     **{f"{page}-{step}": False for page in PAGES for step in ("due", "drawn")},
 }
 OF_THE_FIT = "account-notes", "warnings", "selection", "legend"
 OUTPUTS = [
-    *each("href", "url"),
     *each("children", "nav", "export-figures", "questions", "retention", "account-line", *OF_THE_FIT),
     *sidebar.OUTPUTS,
 ]
@@ -71,14 +70,13 @@ def register(app: Dash, tables: OpenTables) -> None:
     add_later_view(app, tables, list(PAGES), describe, OUTPUTS)
     signals = [Output(f"{page}-drawn", "data") for page in PAGES]
     app.clientside_callback(
-        ClientsideFunction("pca", "afterPainting"), signals, Input("sent", "data"), prevent_initial_call=True
+        ClientsideFunction("pca", "afterPainting"), signals, Input("arrived", "data"), prevent_initial_call=True
     )
     notices.register(app)
 
 
 def describe(context: Context) -> Props:
     shown = {
-        "url.href": context.showing.link,
         "nav.children": [_link(context, name, page.title) for name, page in PAGES.items()],
         "export-figures.children": export_menu.figure_buttons(context),
         "questions.children": questions.asked(context),

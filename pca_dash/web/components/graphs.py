@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from dash import ClientsideFunction, Dash, Input, Output, State, html
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
 from pca_dash.errors import InputError
@@ -17,7 +17,11 @@ from pca_dash.wording import figure
 
 def register(app: Dash, tables: OpenTables) -> None:
     clouds = {graph: cloud for page in PAGES.values() for graph, cloud in page.clouds.items()}
-    for graph in ("scree", "cumulative", "circle", "heat", "lesson-main", "lesson-side", *clouds):
+    layouts = [(page, html.Div(page.layout())) for page in PAGES.values()]
+    handled = [
+        name for page, box in layouts for name in box if name in page.handlers and isinstance(box[name], dcc.Graph)
+    ]
+    for graph in handled:
         events = ["clickData", "selectedData", "relayoutData", "hoverData"] if graph in clouds else ["clickData"]
         app.clientside_callback(
             ClientsideFunction("pca", "onGraph"),

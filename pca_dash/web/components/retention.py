@@ -24,6 +24,8 @@ def said(context: Context) -> list[object]:
 def delete(context: Context, _: Action) -> Changes:
     """The table, and the new rows that this person projected into it."""
     tables, owner = context.tables, context.owner
+    if not tables.is_upload(context.state.place.d):
+        return {}
     uploads = [tables.store.find(context.state.place.d)]
     if not uploads[0].belongs_to(owner):
         raise InputError("Only the browser that uploaded a table can delete it.")

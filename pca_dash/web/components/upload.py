@@ -19,8 +19,8 @@ class Sent(BaseModel):
     status: int = 200  # if a proxy answered, or no one did, there is nothing else
 
 
-class UnfittedError(InputError):
-    """The file was kept, since it might be fitted once it is read another way."""
+class UploadError(InputError):
+    """It has a token if the file was kept, since that might be fitted once it is read another way."""
 
     token: str | None = None
 
@@ -42,7 +42,7 @@ def _received(context: Context, action: Action) -> Changes:
             if sent.status == 413
             else "The upload did not get through. Try again."
         )
-        refusal = UnfittedError(sent.error or lost)
+        refusal = UploadError(sent.error or lost)
         refusal.token = sent.token
         raise refusal
     if action.target == "rows-status":

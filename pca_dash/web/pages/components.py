@@ -283,10 +283,14 @@ PAGE = Page(
     "Components",
     layout,
     register,
-    {
+    handlers={
         "circle": _on_circle,
         "heat": lambda _, action: {"component": round(action.at[0])} if action.at else {},
         "pair": lambda context, action: {"pair": context.state.changed({"pair": action.value}).panels.pair[-2:]},
     },
-    {"loadings": ("Loadings", _loadings), "heat": ("Heat map", _heat), "circle": ("Correlation circle", _circle)},
+    figures={
+        "loadings": ("Loadings", _loadings),
+        "heat": ("Heat map", _heat),
+        "circle": ("Correlation circle", _circle),
+    },
 )

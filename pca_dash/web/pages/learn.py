@@ -11,7 +11,7 @@ from pca_dash.errors import InputError
 from pca_dash.figures.render import theme
 from pca_dash.figures.render.theme import Size
 from pca_dash.lessons import LESSONS
-from pca_dash.lessons.lesson import Desk, Lesson, Screen, Unsuitable
+from pca_dash.lessons.lesson import Desk, Lesson, Slide, Unsuitable
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Page, Props
 from pca_dash.web.storage.open_tables import OpenTables
@@ -87,7 +87,7 @@ def _number(context: Context) -> int:
     return min(max(context.state.study.lesson, 1), len(LESSONS))
 
 
-def _teach(context: Context) -> tuple[Lesson, Desk, Screen, str]:
+def _teach(context: Context) -> tuple[Lesson, Desk, Slide, str]:
     """The lesson as shown, and a word on what it runs on."""
     lesson, study = LESSONS[_number(context) - 1], context.state.study
 
@@ -120,7 +120,7 @@ def _teach(context: Context) -> tuple[Lesson, Desk, Screen, str]:
 def draw(context: Context, dials: dict[str, tuple[float | None, float | None]]) -> Props:
     """The picture follows a dial as it is dragged. The address changes only when it is let go."""
     dragged = {name: now for name, (now, before) in dials.items() if now is not None and now != before}
-    lesson, desk, screen, said = _teach(context.changed(dragged))
+    lesson, desk, slide, said = _teach(context.changed(dragged))
     number, study = _number(context), desk.study
     chips = [
         w.button(
@@ -131,7 +131,7 @@ def draw(context: Context, dials: dict[str, tuple[float | None, float | None]]) 
         )
         for place, other in enumerate(LESSONS, 1)
     ]
-    numbers = [html.Tr([html.Td(label), html.Td(value)]) for label, value in screen.numbers.items()]
+    numbers = [html.Tr([html.Td(label), html.Td(value)]) for label, value in slide.numbers.items()]
     shown: Props = {
         "frame.className": when(study.present, "presenting"),
         "lessons.children": chips,
@@ -141,28 +141,28 @@ def draw(context: Context, dials: dict[str, tuple[float | None, float | None]]) 
         "example.value": str(int(desk.is_example)),
         "lesson-title.children": f"{number}. {lesson.title}",
         "lesson-hint.children": said,
-        "lesson-main.figure": screen.main,
-        "lesson-side.figure": screen.side,
-        "lesson-sentences.children": [html.P(sentence) for sentence in screen.sentences if sentence],
+        "lesson-main.figure": slide.main,
+        "lesson-side.figure": slide.side,
+        "lesson-sentences.children": [html.P(sentence) for sentence in slide.sentences if sentence],
         "lesson-numbers.children": html.Tbody(numbers),
         "formula.children": lesson.formula,
         "code.children": f"# X is the centred table\n{lesson.code}",
-        "moving-line.data": screen.line,
-        "line.hidden": not screen.line,
-        "picks.hidden": not screen.picks,
-        "case.options": w.options_of(dict(enumerate(screen.cases, 1))),
-        "case.value": min(max(study.case, 1), len(screen.cases) or 1),
-        "case.style": w.displayed(screen.cases),
-        "switch.options": w.options_of({"on": screen.switch}),
+        "moving-line.data": slide.line,
+        "line.hidden": not slide.line,
+        "picks.hidden": not slide.picks,
+        "case.options": w.options_of(dict(enumerate(slide.cases, 1))),
+        "case.value": min(max(study.case, 1), len(slide.cases) or 1),
+        "case.style": w.displayed(slide.cases),
+        "switch.options": w.options_of({"on": slide.switch}),
         "switch.value": w.switched(study.switch),
-        "switch.style": w.displayed(screen.switch),
-        **{f"{name}-field.hidden": place >= len(screen.picks) for place, name in enumerate(PICKS)},
-        **{f"{name}-field.hidden": place >= len(screen.dials) for place, name in enumerate(DIALS)},
+        "switch.style": w.displayed(slide.switch),
+        **{f"{name}-field.hidden": place >= len(slide.picks) for place, name in enumerate(PICKS)},
+        **{f"{name}-field.hidden": place >= len(slide.dials) for place, name in enumerate(DIALS)},
     }
-    for name, variable in zip(PICKS, screen.picks, strict=False):
+    for name, variable in zip(PICKS, slide.picks, strict=False):
         shown[f"{name}.options"] = w.name_options(context, name, desk.model.variables, [variable])
         shown[f"{name}.value"] = variable
-    for name, dial in zip(DIALS, screen.dials, strict=False):
+    for name, dial in zip(DIALS, slide.dials, strict=False):
         shown |= {f"{name}.min": dial.low, f"{name}.max": dial.high, f"{name}.step": dial.step}
         shown |= {f"{name}.allow_direct_input": dial.typed, f"{name}-label.children": dial.label}
         if name not in dragged:

@@ -196,7 +196,7 @@ PAGE = Page(
     "Outliers",
     layout,
     register,
-    {"distances": _on_figure},
-    {"distances": ("T² against Q", _figure)},
-    {"distances": _cloud},
+    handlers={"distances": _on_figure},
+    figures={"distances": ("T² against Q", _figure)},
+    clouds={"distances": _cloud},
 )

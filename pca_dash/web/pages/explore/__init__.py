@@ -175,18 +175,18 @@ PAGE = Page(
     "Explore",
     layout,
     register,
-    {
+    handlers={
         "scores": lambda context, action: selection.in_cloud(context, action, _scores_cloud(context, action.panel)),
         "biplot": _on_biplot,
         "scree": _keep,
         "cumulative": _keep,
         "threshold": _threshold,
     },
-    {
+    figures={
         "scores": ("Scores", _scores),
         "biplot": ("Biplot", lambda context: _biplot(context).figure()),
         "scree": ("Scree", _scree),
         "cumulative": ("Cumulative variance", _cumulative),
     },
-    {"scores": _scores_cloud, "biplot": lambda context, _: _biplot(context).cloud},
+    clouds={"scores": _scores_cloud, "biplot": lambda context, _: _biplot(context).cloud},
 )
