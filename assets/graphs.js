@@ -17,12 +17,7 @@ pca.watchScreen = function () {
   tellScreen();
 };
 
-// The figures reach the screen first, and the words and controls after them.
-pca.afterPainting = async function (page) {
-  const signals = dash_clientside.callback_context.outputs_list;
-  await working(new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
-  return signals.map(({ id }) => id === `${page}-drawn` || dash_clientside.no_update);
-};
+pca.afterPainting = () => working(new Promise((painted) => requestAnimationFrame(() => setTimeout(painted, 0, true))));
 
 // An action that the rest of a gesture may yet replace: a click that becomes a double one, or a turn that goes on.
 async function hold(action) {

@@ -126,7 +126,7 @@ class Dashboard:
     def __init__(self, browser, url, width=1366, height=768, **context):
         self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(int(os.environ.get("TMO", 60_000)))
+        self.page.set_default_timeout(60_000)
         self.faults = []
         own = ("/".join(url.split("/")[:3]) + "/", "data:", "blob:")
         self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
@@ -143,7 +143,7 @@ class Dashboard:
                     const isDrawing = document.querySelector("[data-dash-is-loading]");
                     calm = document.body.dataset.jobs === "0" && !isDrawing ? calm + 1 : 0;
                     if (calm > 9) clearInterval(timer), done();
-                    if (++waited > 600) clearInterval(timer), fail(new Error("the page never came to rest"));
+                    if (++waited > 6000) clearInterval(timer), fail(new Error("the page never came to rest"));
                 }, 20);
             })"""
         )

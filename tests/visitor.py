@@ -38,16 +38,16 @@ class Visitor:
         """Up to the first picture."""
         self.props["shown.data"].pop("url.href", None)  # each time as a new link, so that a test can set `address`
         self.props |= {"url.href": f"/{self.address}", "actions.data": list(actions), "screen.data": {"sizes": {}}}
-        self.props["notice.data"] = {}
+        self.props["notice.data"], self.awaited = {}, dict(self.props["awaited.data"])
         self._trigger("actions.data")
         self.address = self.props["showing.data"]["address"]
         self._trigger(f"{self.props['frame.data-page']}-due.data")
 
     def describe(self):
         """The words and controls, and any slow parts."""
-        awaited = dict(self.props["awaited.data"])
-        self._trigger(f"{self.props['frame.data-page']}-drawn.data")
-        if awaited != self.props["awaited.data"]:
+        if self.props["frame.data-page"] == "explore":
+            self._trigger("painted.data")
+        if self.props["awaited.data"] != self.awaited:
             self.draw()
             self.describe()
 

@@ -22,6 +22,7 @@ def register(app: Dash, tables: OpenTables) -> None:
     controls = {name: control for name, control in controls.items() if isinstance(control, CONTROLS)}
     searchable = [name for name, control in controls.items() if getattr(control, "searchable", False)]
     switches = {name for name, control in controls.items() if getattr(control, "className", "") == "switch"}
+    graphs = {page: {name for name in box if isinstance(box[name], dcc.Graph)} for page, box in pages.items()}
     lasting_ids, page_ids = set(app.layout), {name: set(page) for name, page in pages.items()}
 
     @app.callback(
@@ -74,12 +75,15 @@ def register(app: Dash, tables: OpenTables) -> None:
         for name in shown:
             if is_new_page and name.split(".")[0] not in lasting_ids:
                 del seen[name]  # a page comes back empty
+        # A page that opens for the first time is about to be measured, which brings it here again.
+        sizes = showing.screen.sizes
+        is_due = not (is_new_page and sizes and graphs.get(page) and graphs[page].isdisjoint(sizes))
         for _ in queue:
             del rest[0]
         return {
             "href": no_update if new_href == href else new_href,
             "showing": showing.model_dump(),
-            "due": dict.fromkeys(PAGES, no_update) | {page: True},
+            "due": dict.fromkeys(PAGES, no_update) | {page: is_due or no_update},
             "page": page if is_new_page else no_update,
             "layout": pages.get(page, []) if is_new_page else no_update,
             "notice": notice if notice or (before["notice"] and has_acted) else no_update,

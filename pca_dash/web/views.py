@@ -5,7 +5,6 @@ from typing import Any
 
 import orjson
 from dash import Dash, Input, Output, Patch, State, no_update, set_props
-from dash.exceptions import PreventUpdate
 
 from pca_dash.figures.render import theme
 from pca_dash.figures.render.theme import Figure
@@ -14,7 +13,8 @@ from pca_dash.web.context import Context, Props, Showing, fingerprint
 from pca_dash.web.storage.open_tables import OpenTables
 
 Show = Callable[..., Props]  # of a Context, and of any more inputs. An output that it leaves out stays as it is.
-ARRIVED = Output("arrived", "data", allow_duplicate=True)
+# Explore's figures must not wait for its words. Their view gives the first signal, and the next frame the second.
+DRAWN, PAINTED = Output("drawn", "data"), Input("painted", "data")
 
 
 def each(prop: str, *ids: str) -> list[Output]:
@@ -29,42 +29,33 @@ def come_back_for(work: str, key: str) -> None:
     set_props("awaited", {"data": awaited})
 
 
-def add_first_view(app: Dash, tables: OpenTables, page: str, show: Show, outputs: list[Output], **more: Any) -> None:
-    """Runs whenever the page is open and the state has changed. It should hold little but the figures."""
-    _add(app, tables, [Input(f"{page}-due", "data")], show, [*outputs, ARRIVED], more, {str(ARRIVED): page})
+def due(page: str) -> Input:
+    """Fires whenever the page is open and there is something new to show."""
+    return Input(f"{page}-due", "data")
 
 
-def add_later_view(app: Dash, tables: OpenTables, pages: list[str], show: Show, outputs: list[Output]) -> None:
-    """Runs once the first view of any of these pages is on screen, and so may be slow."""
-    _add(app, tables, [Input(f"{page}-drawn", "data") for page in pages], show, outputs, {}, {})
-
-
-def _add(
-    app: Dash, tables: OpenTables, triggers: list[Input], show: Show, outputs: list[Output], more: Any, always: Props
-) -> None:
-    graphs = {output.component_id for output in outputs if output.component_property == "figure"}
+def add_view(app: Dash, tables: OpenTables, show: Show, outputs: list[Output], *triggers: Input, **more: Any) -> None:
     declared = {str(output): output for output in outputs}
 
     @app.callback(
         output=[declared, Output("shown", "data", allow_duplicate=True)],
-        inputs={"_": triggers, "stored": State("showing", "data"), "shown": State("shown", "data"), "more": more},
+        inputs={"_": list(triggers), "stored": State("showing", "data"), "shown": State("shown", "data"), "more": more},
         prevent_initial_call=True,
     )
     def view(_: object, stored: Any, shown: dict[str, Any], more: dict[str, Any]) -> list[Any]:
         showing = Showing.model_validate(stored)
-        sent: Props = {}
+        sent: Props = {str(DRAWN): True} if DRAWN in outputs else {}
         marks: dict[str, Any] = {}
-        if graphs and showing.screen.sizes and graphs.isdisjoint(showing.screen.sizes):
-            raise PreventUpdate  # the page has only just opened, and is about to be measured
         try:
             context = Context.of(tables, showing)
             with context.turn():
-                sent, marks = _news(show(context, **more), context, shown)
+                news, marks = _news(show(context, **more), context, shown)
+            sent |= news
         except Exception as error:
             set_props("notice", {"data": {"text": explained(error)}})
         patch = Patch()
         patch.update(marks)
-        return [dict.fromkeys(declared, no_update) | sent | always, patch if marks else no_update]
+        return [dict.fromkeys(declared, no_update) | sent, patch if marks else no_update]
 
 
 def _news(props: Props, context: Context, shown: dict[str, Any]) -> tuple[Props, dict[str, Any]]:

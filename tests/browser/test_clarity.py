@@ -120,7 +120,10 @@ def test_scaling_is_one_choice(board):
 
 
 def test_the_example_and_the_suggestion_are_put_in_words(board, save):
-    assert (board.text("#account mark"), board.text("#suggestion")) == ("Example", "Those after PC3 may be noise")
+    assert (board.text("#account mark").strip(), board.text("#suggestion")) == (
+        "Example",
+        "Those after PC3 may be noise",
+    )
     assert "Example" not in board.upload(save(csv(orchard()))).text("#account")
 
 

@@ -17,7 +17,7 @@ def layout() -> Component:
 def line(context: Context) -> list[object]:
     remarks = context.analysis.remarks
     return [
-        html.Mark("Example") if context.state.place.d in EXAMPLES else "",
+        html.Mark("Example ") if context.state.place.d in EXAMPLES else "",
         html.B(shorten(context.dataset.name)),
         f" · {context.analysis.account} · ",
         html.Span("How it was read" + when(remarks, f" ({len(remarks)})"), className="link"),

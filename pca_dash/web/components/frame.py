@@ -12,7 +12,7 @@ from pca_dash.web.context import Context, Props
 from pca_dash.web.pages import PAGES
 from pca_dash.web.state import PageName
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.views import add_later_view, each
+from pca_dash.web.views import PAINTED, add_view, due, each
 
 LASTING_PAGE: PageName = "explore"
 STORES: dict[str, Any] = {
@@ -23,8 +23,7 @@ STORES: dict[str, Any] = {
     "awaited": {},  # slow work that a view has put off
     "notice": {},
     "pointer": {},  # where it rests on an image of rows
-    "arrived": "",  # the page whose first view has just arrived
-    **{f"{page}-{step}": False for page in PAGES for step in ("due", "drawn")},
+    **dict.fromkeys([*(f"{page}-due" for page in PAGES), "drawn", "painted"], False),  # signals
 }
 OF_THE_FIT = "account-notes", "warnings", "selection", "legend"
 OUTPUTS = [
@@ -67,10 +66,12 @@ def page_layout(name: PageName) -> Component:
 
 
 def register(app: Dash, tables: OpenTables) -> None:
-    add_later_view(app, tables, list(PAGES), describe, OUTPUTS)
-    signals = [Output(f"{page}-drawn", "data") for page in PAGES]
+    add_view(app, tables, describe, OUTPUTS, PAINTED, *(due(page) for page in PAGES if page != "explore"))
     app.clientside_callback(
-        ClientsideFunction("pca", "afterPainting"), signals, Input("arrived", "data"), prevent_initial_call=True
+        ClientsideFunction("pca", "afterPainting"),
+        Output("painted", "data"),
+        Input("drawn", "data"),
+        prevent_initial_call=True,
     )
     notices.register(app)
 

@@ -21,7 +21,7 @@ from pca_dash.tables.columns import Role
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Page, Props
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.views import add_first_view, add_later_view, come_back_for, each
+from pca_dash.web.views import add_view, come_back_for, due, each
 from pca_dash.wording import figure, p_value, shorten, when
 
 MEASURES = {"loadings": "Loadings", "correlations": "Correlations", "contributions": "Contributions", "cos2": "cos²"}
@@ -100,13 +100,13 @@ def register(app: Dash, tables: OpenTables) -> None:
         *each("figure", "loadings", "heat", "circle"),
         *each("hidden", "extra-tables", "rotated-card", "associations-card"),
     ]
-    add_first_view(app, tables, "components", draw, figures)
+    add_view(app, tables, draw, figures, due("components"))
     words = [
         *each("children", "variance", "measure-hint", "pair-r", "intervals", "differences", "rotated", "associations"),
         *each("value", "measure", "component", "pair", "bootstrap", "varimax"),
         *each("options", "component", "pair"),
     ]
-    add_later_view(app, tables, ["components"], describe, words)
+    add_view(app, tables, describe, words, due("components"))
 
 
 def draw(context: Context) -> Props:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
+from dash import ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html
 from dash.development.base_component import Component
 
 from pca_dash.core import teaching
@@ -15,7 +15,7 @@ from pca_dash.lessons.lesson import Desk, Lesson, Slide, Unsuitable
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Page, Props
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.views import add_first_view, each
+from pca_dash.web.views import add_view, due, each
 from pca_dash.wording import when
 
 PICKS, DIALS = ("first", "second", "third"), ("dial", "dial2")
@@ -77,7 +77,7 @@ def register(app: Dash, tables: OpenTables) -> None:
         Output("moving-line", "data"),
     ]
     dials = {name: (Input(name, "drag_value"), State(name, "value")) for name in DIALS}
-    add_first_view(app, tables, "learn", draw, outputs, dials=dials)
+    add_view(app, tables, draw, outputs, due("learn"), dials=dials)
     app.clientside_callback(
         ClientsideFunction("pca", "showLine"), Input("moving-line", "data"), prevent_initial_call=True
     )
@@ -120,6 +120,8 @@ def _teach(context: Context) -> tuple[Lesson, Desk, Slide, str]:
 def draw(context: Context, dials: dict[str, tuple[float | None, float | None]]) -> Props:
     """The picture follows a dial as it is dragged. The address changes only when it is let go."""
     dragged = {name: now for name, (now, before) in dials.items() if now is not None and now != before}
+    if not dragged and str(due("learn")) not in ctx.triggered_prop_ids:
+        return {}  # a slider echoes the value that it was given
     lesson, desk, slide, said = _teach(context.changed(dragged))
     number, study = _number(context), desk.study
     chips = [

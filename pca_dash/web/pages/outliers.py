@@ -16,7 +16,7 @@ from pca_dash.web.components import selection, upload
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Page, Props
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.views import add_first_view, add_later_view, each
+from pca_dash.web.views import add_view, due, each
 from pca_dash.wording import count, figure, percent, shorten
 
 MOST_LISTED, MOST_VARIABLES = 20, 8
@@ -57,13 +57,13 @@ def _cloud(context: Context, _: int = 0) -> Cloud:
 
 
 def register(app: Dash, tables: OpenTables) -> None:
-    add_first_view(app, tables, "outliers", draw, [Output("distances", "figure")])
+    add_view(app, tables, draw, [Output("distances", "figure")], due("outliers"))
     words = [
         *each("children", "distances-hint", "ranked-title", "ranked-hint", "ranked", "oddity-title", "oddity"),
         *each("children", "new-rows-hint", "new-rows"),
         *each("hidden", "new", "new-rows", "new-limits"),
     ]
-    add_later_view(app, tables, ["outliers"], describe, words)
+    add_view(app, tables, describe, words, due("outliers"))
 
 
 def draw(context: Context) -> Props:

@@ -11,7 +11,7 @@ from pca_dash.web.components.sidebar import GAP_METHODS
 from pca_dash.web.context import Context, Page, Props
 from pca_dash.web.pages.data import column_list, previews, reading
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.views import add_first_view, each
+from pca_dash.web.views import add_view, due, each
 
 
 def layout() -> list[Component]:
@@ -31,7 +31,7 @@ def register(app: Dash, tables: OpenTables) -> None:
         *each("value", "find"),
         *reading.OUTPUTS,
     ]
-    add_first_view(app, tables, "data", describe, outputs)
+    add_view(app, tables, describe, outputs, due("data"))
 
 
 def describe(context: Context) -> Props:

@@ -19,7 +19,7 @@ from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Page, Props
 from pca_dash.web.pages.explore import insights
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.views import add_first_view, add_later_view, each
+from pca_dash.web.views import DRAWN, PAINTED, add_view, due, each
 from pca_dash.wording import when
 
 LAYOUTS = {"plane": "2D", "3d": "3D", "pairs": "Pairs"}
@@ -70,13 +70,13 @@ def layout() -> list[Component]:
 
 def register(app: Dash, tables: OpenTables) -> None:
     figures = [Output(graph, "figure") for graph in ("scores", "biplot", "scree", "cumulative")]
-    add_first_view(app, tables, "explore", draw, figures)
+    add_view(app, tables, draw, [*figures, DRAWN], due("explore"))
     words = [
         *each("children", "scores-hint", "biplot-hint", "insights-title", "insights"),
         *each("value", "layout", "scaling", "arrows", "add", "threshold"),
         *(Output("layout", "style"), Output("arrows", "max"), Output("add", "options")),
     ]
-    add_later_view(app, tables, ["explore"], describe, words)
+    add_view(app, tables, describe, words, PAINTED)
 
 
 def draw(context: Context) -> Props:
