@@ -35,7 +35,7 @@ pca.onGraph = function (...values) {
     const ranges = [layout.xaxis?.range, layout.yaxis?.range].flat();
     const gesture = { target, event, ranges, units: layout.meta?.units, adding: press.shiftKey };
     const isClick = kind === "clickData" && !press.hasMoved && !press.isSecond;
-    const isDrag = /lassoPoints|range/.test(Object.keys(event)) || (event["scene.camera"] && press.hasMoved);
+    const isDrag = /lassoPoints|range|camera\./.test(Object.keys(event)) || (event["scene.camera"] && press.hasMoved);
     const isOverImage = kind === "hoverData" && points?.length === 0;
     if (isOverImage || (kind === "hoverData" && byId("tip").firstChild)) setStore("pointer", isOverImage && gesture);
     if ((isClick && layout.meta.zoomed) || ((isClick || isDrag) && layout.scene)) working(hold(gesture));
@@ -51,6 +51,7 @@ listen("pointermove", ({ x, y }) => {
   press.hasMoved ||= press.isDown && Math.hypot(x - press.x, y - press.y) > DRAG_PIXELS;
   if (byId("tip")) byId("tip").style.translate = `min(${x + 14}px, 100vw - 100% - 8px) ${y + 10}px`;
 });
+listen("popstate", () => setStore("pointer", false));
 listen("mousedown", ({ target, detail }) => {
   const plot = target.closest(".js-plotly-plot");
   press.isSecond = detail === 2;

@@ -7,7 +7,7 @@ const restLine = (angle) => act({ target: "dial", value: Math.round(wrapped(angl
 let line = null;
 
 pca.showLine = function (next) {
-  line = next;
+  line = byId("line") && next; // the page may have been left
   if (!line?.points) return all(".overlay").forEach((overlay) => overlay.replaceChildren());
   const [cos, sin] = [Math.cos, Math.sin].map((part) => part((line.angle * Math.PI) / 180));
   const feet = line.points.map(([x, y]) => [cos, sin].map((part) => part * (x * cos + y * sin)));
@@ -26,7 +26,7 @@ pca.showLine = function (next) {
 // The line swings about the best angle, less and less, until it rests or something else moves it.
 async function letGo() {
   const [away, started] = [wrapped(line.angle - line.best + 90) - 90, performance.now()];
-  for (let seconds = 0, moved = line; line === moved; seconds = (performance.now() - started) / 1000) {
+  for (let seconds = 0, moved = line; line && line === moved; seconds = (performance.now() - started) / 1000) {
     if (seconds > SECONDS || matchMedia("(prefers-reduced-motion)").matches) return restLine(line.best);
     pca.showLine((moved = { ...line, angle: line.best + away * Math.exp(-DAMPING * seconds) * Math.cos(SWING * seconds) }));
     await new Promise(requestAnimationFrame);

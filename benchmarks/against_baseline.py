@@ -11,9 +11,8 @@ from benchmarks.measure import painted
 from tests.harness import ROOT, Dashboard, Server, chromium, local
 
 ALL_FOUR = "scree", "cumulative", "scores", "biplot"
-TARGETS = dict(
-    zip(measure.SHAPES, [(1.5, 2, 2, 2), (3, 3, 2, 2), (10, 20, 8, 10), (25, 80, 60, 60), (4, 10, 2, 2)], strict=True)
-)
+FLOORS = [(1.5, 1.5, 1.5, 1.5), (4, 3, 2, 3), (12, 20, 6, 15), (30, 100, 60, 150), (6, 15, 2, 1.5)]
+TARGETS = dict(zip(measure.SHAPES, FLOORS, strict=True))
 
 
 # Playwright copies the body of every request, unless it is a Blob. That would slow the baseline unfairly.

@@ -17,5 +17,7 @@ def as_action(target: str, event: dict[str, Any], ranges: list[float], **more: A
         return action | {"value": event["row"]}
     if camera := event.get("scene.camera"):
         return {"target": "camera", "value": [round(camera[end][on], 3) for end in ("eye", "center") for on in "xyz"]}
+    if "scene.camera.eye" in event:  # the button that resets it
+        return {"target": "camera"}
     zoom = None if "xaxis.autorange" in event else [float(f"{edge:.7g}") for edge in ranges]
     return {"target": f"{target}_zoom", "value": zoom}

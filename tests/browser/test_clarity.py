@@ -149,3 +149,17 @@ def test_a_bad_link_leaves_the_open_analysis(board):
     board.choose("d", "Iris").page.goto(board.page.url + "&x=abc")
     assert board.settle().text("#problem").strip().endswith("for x. It should be a valid integer.")
     assert "iris" in board.text("#account")
+
+
+def test_a_lesson_can_be_left_while_its_line_swings(board):
+    board.go("learn").page.click("#let-go")
+    board.go("explore").page.wait_for_timeout(2500)
+    assert "dial" not in board.settle().page.url
+
+
+@pytest.mark.parametrize("page", ["components", "outliers"])
+def test_tables_are_whole_in_a_narrow_window(visit, page):
+    board = visit(page, width=920)
+    assert not board.page.eval_on_selector_all(
+        ".scroller", "all => all.filter(s => s.scrollWidth > s.clientWidth).length"
+    )

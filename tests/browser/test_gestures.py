@@ -61,6 +61,11 @@ def test_the_camera_is_in_the_link_and_back_undoes_it(visit):
     turned = board.settle().plot("scores", EYE)
     assert turned != pytest.approx(home, abs=0.1)
     assert visit(board.page.url).plot("scores", EYE) == pytest.approx(turned, abs=0.002)
+    board.page.hover("#scores")
+    assert board.click("#scores .modebar-btn[data-attr=resetDefault]").plot("scores", EYE) == pytest.approx(
+        home, abs=0.002
+    )
+    assert board.back().plot("scores", EYE) == pytest.approx(turned, abs=0.002)
     assert board.back().plot("scores", EYE) == pytest.approx(home, abs=0.002)
 
 

@@ -10,6 +10,7 @@ from pca_dash.figures.render.theme import Size
 from pca_dash.wording import shorten
 
 ROW_HEIGHT = 15  # pixels for a name
+LONGEST_NAME, CHARACTER_WIDTH = 20, 7
 
 
 def component_axis(title: str, shown: int, size: Size) -> dict[str, Any]:
@@ -29,7 +30,7 @@ def share_axis(title: str, top: float) -> dict[str, Any]:
 def named_axis(names: list[str], size: Size) -> tuple[dict[str, Any], dict[str, int]]:
     """A vertical axis of variables, naming as many as fit, and the margins that it needs."""
     step = -(-len(names) * (ROW_HEIGHT - 2) // max(size.height - theme.TOP - theme.BOTTOM, 1))
-    said = [shorten(name, 20, names) for name in names[::step]]
+    said = [shorten(name, min(LONGEST_NAME, int(size.width / 2 / CHARACTER_WIDTH)), names) for name in names[::step]]
     axis = theme.axis(
         tickvals=list(range(0, len(names), step)),
         ticktext=[theme.escape(name) + " " for name in said],

@@ -217,6 +217,7 @@ def _variance(context: Context, intervals: bootstrap.Intervals | None) -> list[C
         f" on {shuffled.rows:,} rows, scaled to stand for all." if shuffled.rows < len(context.model.rows) else "."
     )
     method += when(context.model.prepared.filled is not None, " It is judged on the observed values alone.")
+    method = when(not intervals, method)
     method += when(context.model.rank > MOST_ROWS, f" The export lists all {context.model.rank:,} components.")
     table = w.table(["", "Eigenvalue", "Share", "Total", "95% interval" if intervals else "Shuffled"], rows, "numbers")
     return [html.Div(rules, className="buttons"), table, html.P(method, className="hint")]
@@ -245,10 +246,12 @@ def _associations(context: Context) -> list[Component]:
     values = table.iloc[:, 1:].to_numpy()
     order = np.argsort(-np.nan_to_num(np.abs(values)).max(1), kind="stable")[:MOST_ROWS]
     names = [f"{shorten(table.index[row], 22)} ({table['measure'].iloc[row]})" for row in order]
-    said = (
-        "η² is the share of a component's variance that lies between the groups, and r is a correlation. "
-        "Each p-value stands alone: among twenty, one falls below 0.05 by chance."
-    )
+    meanings = {
+        "η²": "η² is the share of a component's variance that lies between the groups. ",
+        "r": "r is a correlation. ",
+    }
+    said = "".join(meanings[measure] for measure in dict.fromkeys(table["measure"]))
+    said += "Each p-value stands alone: among twenty, one falls below 0.05 by chance."
     shaded = _shaded(names, values[order, : 2 * MOST_COLUMNS], "PC", p_values=p_values[order])
     return [shaded, html.P(said, className="hint")]
 
