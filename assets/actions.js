@@ -9,6 +9,12 @@ const act = (action) => byId("away").hidden && setStore("actions", new dash_clie
 const all = (selector) => [...document.querySelectorAll(selector)];
 const closeMenus = (except) => all(".menu[open]").forEach((menu) => (menu.open = menu.contains(except)));
 
+pca.writeLink = function (...values) {
+  const [{ link }, href] = values.slice(-2);
+  if (link === href) throw dash_clientside.PreventUpdate;
+  return [link, new dash_clientside.Patch().assign(["url.href"], link).build()];
+};
+
 async function copyLink(button) {
   const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
   if (!isCopied) return prompt("Copy this link:", location.href); // plain HTTP has no clipboard

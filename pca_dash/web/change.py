@@ -27,7 +27,6 @@ def register(app: Dash, tables: OpenTables) -> None:
 
     @app.callback(
         output={
-            "href": Output("url", "href"),
             "showing": Output("showing", "data"),
             "due": {name: Output(f"{name}-due", "data") for name in PAGES},
             "page": Output("frame", "data-page"),
@@ -64,14 +63,16 @@ def register(app: Dash, tables: OpenTables) -> None:
         link, parts = None, urlsplit(href)
         if href != shown.get("url.href"):
             link = f"{parts.path.removeprefix(tables.settings.root)}#{parts.fragment}"
+            showing.link = href
             actions = [] if "url.href" in shown else actions  # Back cancels what is still under way
 
         page, notice, has_changed = follow(tables, showing, link, actions)
 
-        new_href = tables.settings.root + showing.address if has_changed else href
+        if has_changed:
+            showing.link = tables.settings.root + showing.address
         is_new_page, has_acted = page != before["page"], bool(moved or queue or link)
         seen, rest = Patch(), Patch()
-        seen.update({"url.href": new_href, **{f"{name}.value": now for name, now in moved.items()}})
+        seen.update({"url.href": href, **{f"{name}.value": now for name, now in moved.items()}})
         for name in shown:
             if is_new_page and name.split(".")[0] not in lasting_ids:
                 del seen[name]  # a page comes back empty
@@ -81,12 +82,11 @@ def register(app: Dash, tables: OpenTables) -> None:
         for _ in queue:
             del rest[0]
         return {
-            "href": no_update if new_href == href else new_href,
             "showing": showing.model_dump(),
             "due": dict.fromkeys(PAGES, no_update) | {page: is_due or no_update},
             "page": page if is_new_page else no_update,
             "layout": pages.get(page, []) if is_new_page else no_update,
             "notice": notice if notice or (before["notice"] and has_acted) else no_update,
             "queue": rest if queue else no_update,
-            "shown": seen if has_acted or is_new_page else no_update,
+            "shown": seen if moved or link or is_new_page else no_update,
         }

@@ -54,6 +54,7 @@ class Showing(BaseModel):
     """What the views are to show. The browser holds it in the store of this name."""
 
     address: str = ""
+    link: str = ""  # for the address bar, which keeps a link as it was typed until the next change
     screen: Screen = Screen()
     searches: dict[str, str] = {}  # by dropdown
     awaited: dict[str, str] = {}  # slow work that the browser has come back for, and of which fit

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, dcc, html
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
 from pca_dash.errors import InputError
@@ -66,7 +66,16 @@ def page_layout(name: PageName) -> Component:
 
 
 def register(app: Dash, tables: OpenTables) -> None:
-    add_view(app, tables, describe, OUTPUTS, PAINTED, *(due(page) for page in PAGES if page != "explore"))
+    signals = [PAINTED, *(due(page) for page in PAGES if page != "explore")]
+    add_view(app, tables, describe, OUTPUTS, *signals)
+    # In the browser, so that no late answer can undo a Back; and after Explore's figures, since it takes 20 ms.
+    app.clientside_callback(
+        ClientsideFunction("pca", "writeLink"),
+        [Output("url", "href", allow_duplicate=True), Output("shown", "data", allow_duplicate=True)],
+        signals,
+        [State("showing", "data"), State("url", "href")],
+        prevent_initial_call=True,
+    )
     app.clientside_callback(
         ClientsideFunction("pca", "afterPainting"),
         Output("painted", "data"),
