@@ -70,7 +70,7 @@ def routes(tables: OpenTables, prefix: str) -> Blueprint:
             tables.settings.check_size(size)
             tables.store.make_room(size)
             if "size" in request.args:  # the page asks first about a large file
-                return jsonify(), 200
+                return jsonify({}), 200
             received = receive(tables, _blocks(), name, owner, must_fit="rows" not in request.args)
         except InputError as error:
             log.info("upload refused: %s", type(error).__name__)

@@ -116,3 +116,11 @@ def test_gap_methods_show_their_cost(board, save):
     assert "gaps filled" in board.text("#legend")
     assert "Leave out those rows\t18\t4\t0" in board.go("data").text("#remarks")
     assert "18 of 24" in board.click("#remarks >> text=Leave out those rows").text("#account")
+
+
+def test_a_large_file_is_asked_about_and_then_sent_or_refused(visit, board, save, tmp_path):
+    header, _, rows = CSV.partition("\n")
+    path = save(f"{header}\n{rows * (51_000_000 // len(rows))}")
+    assert "table.csv" in board.upload(path).text("#account")
+    with harness.local(tmp_path, max_file_mb=50) as small:
+        assert "limit of 50 MB" in visit(small.url).upload(path).text("#sidebar .problem")
