@@ -221,3 +221,12 @@ def test_text_in_a_typed_file_is_read_as_that_of_any_other(read):
     typed, as_text = read(table.to_parquet()), read(csv(table))
     assert typed.values("c")[:2].tolist() == [5.123, 0.25]
     assert (typed.to_frame().equals(as_text.to_frame()), typed.notes) == (True, as_text.notes)
+
+
+def test_a_stata_file_with_text_in_another_encoding(tmp_path):
+    path = tmp_path / "old.dta"
+    orchard().to_stata(path, write_index=False, version=118, variable_labels={"girth": "10~20 cm"})
+    path.write_bytes(path.read_bytes().replace(b"10~20", b"10\x9620"))
+    with pytest.raises(pca_dash.InputError, match="not in the encoding that it declares"):
+        pca_dash.read(path)
+    assert pca_dash.read(path, encoding="cp1252").descriptions == {"girth": "10–20 cm"}

@@ -98,6 +98,22 @@ def test_sums_of_columns_whatever_their_names(fit):
     assert ("γ" in fit(apart).variables, asked(fit(apart))) == (True, [{"supplementary": ("γ",)}])
 
 
+def test_an_average_that_was_cut_off(fit):
+    months = measures(N, 12).round(1)
+    table = months.assign(année=np.floor(months.mean(axis=1) * 10) / 10)
+    assert (fit(table).variables, asked(fit(table))) == (list(months), [{"variable": ("année",)}])
+
+
+def test_a_few_codes_that_look_like_counts_before_many_measurements(fit):
+    codes = pd.DataFrame(rng().choice(4, (N, 3), p=[0.6, 0.25, 0.1, 0.05]), columns=["科", "目", "境"])
+    assert asked(fit(pd.concat([codes, measures(N, 12)], axis=1))) == [{"group": ("科", "目", "境")}]
+
+
+def test_a_rank_with_ties_is_asked_about(fit):
+    ranks = MEASURES.a.groupby(rng().integers(0, 3, N)).rank(method="first").astype(int)
+    assert asked(fit(with_column(ranks, name="world rank"))) == [{"ignore": ("world rank",)}]
+
+
 def test_a_smooth_spectrum_has_no_averages(fit):
     curves = factors(40, 3) @ np.sin(np.outer([1, 2, 3], np.linspace(0.2, 1, 120))) + 20
     assert len(fit(pd.DataFrame(curves.round(4)).add_prefix("band ")).variables) == 120

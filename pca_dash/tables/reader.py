@@ -36,7 +36,7 @@ def read_file(path: Path, reading: Reading, settings: Settings, name: str | None
         elif table.format is Format.PARQUET:
             draft = read_parquet(table.path, settings)
         else:
-            draft = read_labelled(table.path, table.format, settings)
+            draft = read_labelled(table.path, table.format, reading.encoding, settings)
     if not draft.rows:
         raise InputError(NO_ROWS)
     draft.notes += table.notes

@@ -1,5 +1,6 @@
 """SPSS and Stata files, whose variables and values carry labels."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pca_dash.errors import InputError
+from pca_dash.errors import InputError, LayoutError
 from pca_dash.settings import Settings
 from pca_dash.tables.arrays import as_text
 from pca_dash.tables.columns import named
@@ -19,10 +20,11 @@ from pca_dash.tables.notes import Note, Rank
 MOSTLY_LABELLED = 0.75  # of a column's distinct values; a scale often labels only its ends, and an age only 99
 
 
-def read_labelled(path: Path, kind: Format, settings: Settings) -> Draft:
+def read_labelled(path: Path, kind: Format, encoding: str | None, settings: Settings) -> Draft:
     import pyreadstat
 
-    read: Any = pyreadstat.read_sav if kind is Format.SPSS else pyreadstat.read_dta
+    program = "SPSS" if kind is Format.SPSS else "Stata"
+    read: Any = partial(pyreadstat.read_sav if kind is Format.SPSS else pyreadstat.read_dta, encoding=encoding)
     try:
         _, about = read(path, metadataonly=True, user_missing=True)
         settings.check_shape(about.number_rows or 0, about.number_columns)
@@ -30,8 +32,13 @@ def read_labelled(path: Path, kind: Format, settings: Settings) -> Draft:
         frame, _ = read(path, row_limit=most_rows, dates_as_pandas_datetime=True)
     except InputError:
         raise
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError):
-        raise InputError(f"The {'SPSS' if kind is Format.SPSS else 'Stata'} file is damaged. Save it again.") from None
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as error:
+        if encoding or isinstance(error, UnicodeDecodeError):
+            raise LayoutError(
+                f"Some text in this {program} file is not in {encoding or 'the encoding that it declares'}. "
+                "Choose its encoding, which is often Western (--encoding cp1252)."
+            ) from None
+        raise InputError(f"The {program} file is damaged. Save it again.") from None
     settings.check_shape(*frame.shape)
     is_blank = (frame.isna() | frame.eq("")).all(axis=1)
     draft = frame_draft(frame[~is_blank].reset_index(drop=True) if is_blank.any() else frame)

@@ -12,7 +12,7 @@ from pca_dash.tables.columns import Reason, Role
 from pca_dash.tables.draft import Declared, Draft
 from pca_dash.tables.infer import patterns, vocabulary, whole_numbers
 from pca_dash.tables.infer.verdicts import GROUP_LEVELS, Fitness, Verdict
-from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS, LEAST_QUESTIONS, Whole
+from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS, LEAST_QUESTIONS, MOST_LEADING, Whole
 from pca_dash.tables.parsing.dates import YEARS
 
 CODE_LEVELS, FEW_LEVELS = 10, 4
@@ -47,11 +47,13 @@ def judge(draft: Draft, rows: Array, whole: list[str], verdicts: dict[str, Verdi
             or _named(column)
             or (None if are_ranks else _identifier(column, draft, sample))
             or (None if are_copies else _layout(column))
+            or _rank(column)
             or _labelled(column, draft, rows, groups)
             or _category(column)
         )
         if verdict:
             found[column.name] = verdict
+    found = _before_measurements(draft, columns, verdicts) | found
     return found | _beside_items(draft, sample, columns, verdicts | found)
 
 
@@ -193,6 +195,14 @@ def _layout(column: Whole) -> Verdict | None:
     return _unfitted(column, Reason.DESIGN) if is_sure else PERHAPS_CODES
 
 
+def _rank(column: Whole) -> Verdict | None:
+    """A place in a league table, which only says again what other columns do."""
+    is_rank = column.is_numbered and column.is_related and len(column.levels) > CODE_LEVELS
+    return (
+        Verdict(Role.VARIABLE, Reason.PERHAPS_IDENTIFIER) if is_rank and vocabulary.RANK.search(column.said) else None
+    )
+
+
 def _labelled(column: Whole, draft: Draft, rows: Array, groups: list[str]) -> Verdict | None:
     """The file gives its values names: as labels, or in a column of text that says the same."""
     if column.is_item or not column.repeats:
@@ -237,6 +247,16 @@ def _category(column: Whole) -> Verdict | None:
     if levels == 2:
         return Verdict(Role.VARIABLE, Reason.PERHAPS_FLAG)
     return PERHAPS_CODES if is_few or column.is_first or not column.is_related else None
+
+
+def _before_measurements(draft: Draft, columns: list[Whole], verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
+    """A few columns of small whole numbers, and then many of fractions: however like counts, they may be codes."""
+    first = [column for place, column in enumerate(columns) if column.place == place]
+    fractions = len(draft.slots.keys() - verdicts.keys()) - len(columns)
+    if len(first) > MOST_LEADING or fractions < max(MOST_LEADING, 2 * len(columns)):
+        return {}
+    small = (c for c in first if c.repeats and c.levels[0] in (0, 1) and len(c.levels) <= GROUP_LEVELS)
+    return {column.name: PERHAPS_CODES for column in small if not vocabulary.QUANTITY.search(column.said)}
 
 
 def _beside_items(

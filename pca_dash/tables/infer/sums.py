@@ -54,7 +54,8 @@ class _Table:
     def adds_up(self, column: int, parts: Array, divisor: int = 1) -> bool:
         rows, unit = self.sample, resolution(self.rows[:, [column, *parts]])
         # Whole numbers are counts, unless the sum is large enough for them to have been rounded.
-        rounding = unit[0] / 2 + np.sqrt(np.sum(unit[1:] ** 2)) / divisor
+        # A published average is often cut off, and not rounded.
+        rounding = unit[0] / (2 if divisor == 1 else 1) + np.sqrt(np.sum(unit[1:] ** 2)) / divisor
         tolerance = np.minimum(
             rounding + self._slack(rows, column), self.limit[column] * (1 + 2 * self.is_named[column])
         )

@@ -55,6 +55,7 @@ GROUP = re.compile(
     r"|cultivar|variety|sex|gender|treatment|condition|batch|block|site|region|season|outcome|diagnosis|status"
     r"|cohort|replicate|rep|origin|genotype|phenotype|strain|segment|zone)( \d+| id| code| no)?$"
 )
+RANK = re.compile(r"\b(rank|ranking|rang|classement|platz|puesto)\b")
 CALENDAR = re.compile(r"^(year|yr|annee|jahr|ano|anno|quarter|month|weekday|day ?of ?week)$")
 QUANTITY = re.compile(
     r"\b(count|counts|score|rating|amount|quantity|qty|size|age|per|of|\w*rooms|children|years|days|hours)\b"
@@ -69,7 +70,7 @@ NAMES_ROWS = re.compile(
 )
 FEATURE = re.compile(
     r"^(gene|probe|feature|metabolite|compound|protein|peptide|transcript|otu|asv|taxon|variable|wavelength"
-    r"|wavenumber|analyte|parameter|indicator|ensembl)s? ?(ids?|name|symbol|nm)?$|^id ref$"
+    r"|wavenumber|peak|spot|analyte|parameter|indicator|ensembl)s? ?(ids?|name|symbol|nm)?$|^id ref$"
 )
 
 # Matched against a cell.

@@ -120,7 +120,8 @@ def describe(context: Context, dataset: Dataset | None, saved: Preview | None) -
     in_use = {
         "member": len(members) > 1,
         "sheet": len(sheets) > 1,
-        **dict.fromkeys(["encoding", "separator"], kind is Format.TEXT),
+        "encoding": kind is Format.TEXT or (kind in (Format.SPSS, Format.STATA) and bool(used.encoding or not dataset)),
+        "separator": kind is Format.TEXT,
         **dict.fromkeys(["decimal", "skip", "header"], kind in (Format.TEXT, Format.WORKBOOK)),
     }
     return {
