@@ -55,6 +55,8 @@ listen("popstate", () => setStore("pointer", false));
 listen("mousedown", ({ target, detail }) => {
   const plot = target.closest(".js-plotly-plot");
   press.isSecond = detail === 2;
+  // Or dcc.Graph would copy the outline into its figure and draw that, just before the server's figure comes.
+  plot?.once("plotly_selected", () => delete plot.layout.selections);
   if (press.isSecond && plot?.layout.meta?.zoomed) act((held = { target: `${plot.parentNode.id}_zoom` }));
 });
 listen("click", ({ target }) => {

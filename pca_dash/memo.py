@@ -8,7 +8,8 @@ from typing import Any, Generic, TypeVar
 from cachetools import LRUCache, cached
 
 T = TypeVar("T")
-MOST_RESULTS = 64
+MOST_RESULTS = 512  # one picture leaves about a dozen
+LONG_LIST = 64
 NAME_BYTES = 200  # for each item of a long list, which is not worth measuring
 
 
@@ -51,7 +52,7 @@ def _footprint(item: Any) -> int:
         item = vars(item)
     # A copy, since another thread may add a lazy property meanwhile.
     parts = list(item.values()) if isinstance(item, dict) else item if isinstance(item, tuple | list) else ()
-    return len(parts) * NAME_BYTES if len(parts) > MOST_RESULTS else sum(map(_footprint, parts))
+    return len(parts) * NAME_BYTES if len(parts) > LONG_LIST else sum(map(_footprint, parts))
 
 
 class lazy(Generic[T]):

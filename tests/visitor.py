@@ -11,7 +11,7 @@ class Visitor:
 
     def __init__(self, url):
         self.url, self.address, self.callbacks = url, "", None
-        self.props = {"shown.data": {}, "showing.data": {}, "awaited.data": {}, "frame.data-page": "explore"}
+        self.props = {"shown.data": {}, "showing.data": {}, "awaited.data": {}}
         self.opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor(CookieJar()))
 
     def fetch(self, route, body=None, **headers):
@@ -41,7 +41,7 @@ class Visitor:
         self.props["notice.data"], self.awaited = {}, dict(self.props["awaited.data"])
         self._trigger("actions.data")
         self.address = self.props["showing.data"]["address"]
-        self._trigger(f"{self.props['frame.data-page']}-due.data")
+        self._trigger(f"{self.props['shown.data']['part.children']}-due.data")
 
     def describe(self):
         """The words and controls, and any slow parts."""

@@ -13,7 +13,7 @@ from pca_dash.web.components.upload import UploadError
 from pca_dash.web.context import Action, Context, Showing
 from pca_dash.web.gestures import as_action
 from pca_dash.web.pages import PAGES
-from pca_dash.web.state import DEFAULT, PageName
+from pca_dash.web.state import DEFAULT
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.uploads import GoneError
 
@@ -28,10 +28,10 @@ HANDLERS = {
 Notice = dict[str, Any]  # its text, the control that caused it, and the token of a file that could not be fitted
 
 
-def follow(tables: OpenTables, showing: Showing, link: str | None, actions: list[Any]) -> tuple[PageName, Notice, bool]:
+def follow(tables: OpenTables, showing: Showing, link: str | None, actions: list[Any]) -> tuple[Context, Notice, bool]:
     """Open any new link, apply the actions, and put the address that results into `showing`.
 
-    Gives the page to open, what to say, and whether the actions changed anything.
+    Gives the result, what to say, and whether the actions changed anything.
     """
     context = start = _opened(tables, showing, [showing.address] if link is None else [link, showing.address])
     notice: Notice = {}
@@ -50,7 +50,7 @@ def follow(tables: OpenTables, showing: Showing, link: str | None, actions: list
     showing.touched = [given["target"] for given in actions if "event" in given]
     showing.address = context.state.address(lambda text: tables.store.save_text(context.state.place.d, text))
     said = notice | {"text": " ".join(dict.fromkeys(context.notices))} if context.notices else {}
-    return context.state.place.page, said, context.state != start.state
+    return context, said, context.state != start.state
 
 
 def _opened(tables: OpenTables, showing: Showing, addresses: list[str]) -> Context:

@@ -1,36 +1,42 @@
-"""The one callback that changes the state. Every control is its input, and every view follows from its output."""
+"""The one callback that changes the state. Every control is its input, and every view follows from its output.
+
+It draws Explore's figures itself, which spares the commonest actions a second request.
+"""
 
 from typing import Any
 from urllib.parse import urlsplit
 
 from dash import Dash, Input, Output, Patch, State, ctx, dcc, no_update
+from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
 from pca_dash.web.actions import follow
-from pca_dash.web.components import frame
+from pca_dash.web.components.frame import PARTS, part_for
 from pca_dash.web.context import Showing
-from pca_dash.web.pages import PAGES
+from pca_dash.web.pages import explore
 from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.views import each, news
 
 CONTROLS = dcc.Checklist | dcc.Dropdown | dcc.Input | dcc.RadioItems | dcc.RangeSlider | dcc.Slider
 MOST_ACTIONS = 50
 
 
 def register(app: Dash, tables: OpenTables) -> None:
-    pages = {name: frame.page_layout(name) for name in PAGES if name != frame.LASTING_PAGE}
-    controls = {name: box[name] for box in (app.layout, *pages.values()) for name in box}
-    controls = {name: control for name, control in controls.items() if isinstance(control, CONTROLS)}
+    boxes = [app.layout, *PARTS.values()]
+    controls = {name: box[name] for box in boxes for name in box if isinstance(box[name], CONTROLS)}
     searchable = [name for name, control in controls.items() if getattr(control, "searchable", False)]
     switches = {name for name, control in controls.items() if getattr(control, "className", "") == "switch"}
-    graphs = {page: {name for name in box if isinstance(box[name], dcc.Graph)} for page, box in pages.items()}
-    lasting_ids, page_ids = set(app.layout), {name: set(page) for name, page in pages.items()}
+    lasting, ids = set(app.layout), {name: set(part) for name, part in PARTS.items()}
+    figures = {str(output): output for output in each("figure", *explore.GRAPHS)}
 
     @app.callback(
         output={
             "showing": Output("showing", "data"),
-            "due": {name: Output(f"{name}-due", "data") for name in PAGES},
+            "figures": figures,
+            "drawn": Output("drawn", "data"),
+            "due": {name: Output(f"{name}-due", "data") for name in PARTS},
             "page": Output("frame", "data-page"),
-            "layout": Output("other-page", "children"),
+            "layout": Output("part", "children"),
             "notice": Output("notice", "data"),
             "queue": Output("actions", "data"),
             "shown": Output("shown", "data", allow_duplicate=True),
@@ -41,8 +47,7 @@ def register(app: Dash, tables: OpenTables) -> None:
             "queue": Input("actions", "data"),
             "searches": {name: Input(name, "search_value", allow_optional=True) for name in searchable},
             "browser": {"screen": Input("screen", "data"), "awaited": Input("awaited", "data")},
-            "before": {name: State(name, "data") for name in ("showing", "shown", "notice")}
-            | {"page": State("frame", "data-page")},
+            "before": {name: State(name, "data") for name in ("showing", "shown", "notice")},
         },
         prevent_initial_call=True,
     )
@@ -52,7 +57,7 @@ def register(app: Dash, tables: OpenTables) -> None:
         if not (href and browser["screen"]):
             raise PreventUpdate
         shown, queue = before["shown"], queue[:MOST_ACTIONS]
-        present = lasting_ids.union(page_ids.get(before["page"], ()))
+        present = lasting.union(ids.get(shown.get("part.children"), ()))
         moved = {
             name: now for name, now in values.items() if name in present and shown.get(f"{name}.value", now) != now
         }
@@ -66,27 +71,40 @@ def register(app: Dash, tables: OpenTables) -> None:
             showing.link = href
             actions = [] if "url.href" in shown else actions  # Back cancels what is still under way
 
-        page, notice, has_changed = follow(tables, showing, link, actions)
+        context, notice, has_changed = follow(tables, showing, link, actions)
 
         if has_changed:
             showing.link = tables.settings.root + showing.address
-        is_new_page, has_acted = page != before["page"], bool(moved or queue or link)
-        seen, rest = Patch(), Patch()
-        seen.update({"url.href": href, **{f"{name}.value": now for name, now in moved.items()}})
-        for name in shown:
-            if is_new_page and name.split(".")[0] not in lasting_ids:
-                del seen[name]  # a page comes back empty
-        # A page that opens for the first time is about to be measured, which brings it here again.
-        sizes = showing.screen.sizes
-        is_due = not (is_new_page and sizes and graphs.get(page) and graphs[page].isdisjoint(sizes))
-        for _ in queue:
-            del rest[0]
+        page, part = context.state.place.page, part_for(context.state)
+        drawn, marks = news(explore.draw, tables, showing, shown) if page == explore.PAGE.name else ({}, {})
+        marks |= {"url.href": href, "frame.data-page": page, "part.children": part}
+        marks |= {f"{name}.value": now for name, now in moved.items()}
+        is_new_part = part != shown.get("part.children")
+        gone = [name for name in shown if is_new_part and name.split(".")[0] not in lasting]  # a part comes back empty
+        is_due = part and not (is_new_part and _is_unmeasured(PARTS[part], showing))
         return {
             "showing": showing.model_dump(),
-            "due": dict.fromkeys(PAGES, no_update) | {page: is_due or no_update},
-            "page": page if is_new_page else no_update,
-            "layout": pages.get(page, []) if is_new_page else no_update,
-            "notice": notice if notice or (before["notice"] and has_acted) else no_update,
-            "queue": rest if queue else no_update,
-            "shown": seen if moved or link or is_new_page else no_update,
+            "figures": dict.fromkeys(figures, no_update) | drawn,
+            "drawn": page == explore.PAGE.name or no_update,
+            "due": {name: bool(is_due and name == part) or no_update for name in PARTS},
+            "page": page if page != shown.get("frame.data-page") else no_update,
+            "layout": PARTS.get(part, []) if is_new_part else no_update,
+            "notice": notice if notice or (before["notice"] and (moved or queue or link)) else no_update,
+            "queue": _patch([0] * len(queue), {}),
+            "shown": _patch(gone, {name: mark for name, mark in marks.items() if (name, mark) not in shown.items()}),
         }
+
+
+def _is_unmeasured(part: Component, showing: Showing) -> bool:
+    """Such a part is about to be measured, which brings it here again."""
+    graphs = {name for name in part if isinstance(part[name], dcc.Graph)}
+    return bool(graphs and showing.screen.sizes and graphs.isdisjoint(showing.screen.sizes))
+
+
+def _patch(removed: list[Any], added: dict[str, Any]) -> object:
+    patch = Patch()
+    for key in removed:
+        del patch[key]
+    if added:
+        patch.update(added)
+    return patch if removed or added else no_update

@@ -151,7 +151,7 @@ class State:
                 text = _text(value)
                 is_long = len(text) > LONGEST_INLINE and isinstance(value, tuple | Rows)
                 pairs.append((ADDRESS_NAMES.get(name, name), save(text) if is_long else text))
-        path = "" if self.place.page == "explore" else self.place.page
+        path = path_of(self.place.page)
         return f"{path}#{urlencode(pairs, safe=',@')}" if pairs else path
 
     @classmethod
@@ -167,11 +167,15 @@ class State:
                 with suppress(ValueError, RecursionError):  # it is then checked as it stands
                     given[name] = json.loads(text)
         page = path.strip("/")
-        return cls().changed(given | {"page": page if page in get_args(PageName) else "explore"})
+        return cls().changed(given | {"page": page if page in get_args(PageName) else None})
 
 
 DEFAULT = State()
 _FIELDS = {option.name: part.name for part in fields(State) for option in fields(getattr(DEFAULT, part.name))}
+
+
+def path_of(page: str) -> str:
+    return "" if page == DEFAULT.place.page else page
 
 
 def _text(value: Any) -> str:

@@ -1,6 +1,7 @@
 """A view is a callback that shows the state. This registers one so that it sends only what has changed."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import orjson
@@ -13,8 +14,8 @@ from pca_dash.web.context import Context, Props, Showing, fingerprint
 from pca_dash.web.storage.open_tables import OpenTables
 
 Show = Callable[..., Props]  # of a Context, and of any more inputs. An output that it leaves out stays as it is.
-# Explore's figures must not wait for its words. Their view gives the first signal, and the next frame the second.
-DRAWN, PAINTED = Output("drawn", "data"), Input("painted", "data")
+# Explore's figures must not wait for its words. `change` sets `drawn` with them, and the next frame sets this.
+PAINTED = Input("painted", "data")
 
 
 def each(prop: str, *ids: str) -> list[Output]:
@@ -29,9 +30,9 @@ def come_back_for(work: str, key: str) -> None:
     set_props("awaited", {"data": awaited})
 
 
-def due(page: str) -> Input:
-    """Fires whenever the page is open and there is something new to show."""
-    return Input(f"{page}-due", "data")
+def due(part: str) -> Input:
+    """Fires whenever this part is in the layout and there is something new to show."""
+    return Input(f"{part}-due", "data")
 
 
 def add_view(app: Dash, tables: OpenTables, show: Show, outputs: list[Output], *triggers: Input, **more: Any) -> None:
@@ -43,23 +44,25 @@ def add_view(app: Dash, tables: OpenTables, show: Show, outputs: list[Output], *
         prevent_initial_call=True,
     )
     def view(_: object, stored: Any, shown: dict[str, Any], more: dict[str, Any]) -> list[Any]:
-        showing = Showing.model_validate(stored)
-        sent: Props = {str(DRAWN): True} if DRAWN in outputs else {}
-        marks: dict[str, Any] = {}
-        try:
-            context = Context.of(tables, showing)
-            with context.turn():
-                news, marks = _news(show(context, **more), context, shown)
-            sent |= news
-        except Exception as error:
-            set_props("notice", {"data": {"text": explained(error)}})
+        sent, marks = news(partial(show, **more), tables, Showing.model_validate(stored), shown)
         patch = Patch()
         patch.update(marks)
         return [dict.fromkeys(declared, no_update) | sent, patch if marks else no_update]
 
 
-def _news(props: Props, context: Context, shown: dict[str, Any]) -> tuple[Props, dict[str, Any]]:
-    """The props that differ from those on show, and their marks: a control's value, or else a fingerprint."""
+def news(show: Show, tables: OpenTables, showing: Showing, shown: dict[str, Any]) -> tuple[Props, dict[str, Any]]:
+    """The props that differ from those on show, and their marks. A view that fails says so, and changes nothing."""
+    try:
+        context = Context.of(tables, showing)
+        with context.turn():
+            return _differing(show(context), context, shown)
+    except Exception as error:
+        set_props("notice", {"data": {"text": explained(error)}})
+        return {}, {}
+
+
+def _differing(props: Props, context: Context, shown: dict[str, Any]) -> tuple[Props, dict[str, Any]]:
+    """A mark is a control's value, or else a fingerprint."""
     sent, marks = {}, {}
     for name, value in props.items():
         component, prop = name.split(".")

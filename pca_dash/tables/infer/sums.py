@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, resolution
 
 JUDGED_ROWS, SIFTING_ROWS, LEAST_ROWS = 40, 6, 6
@@ -48,11 +49,15 @@ class _Table:
         self.rows = sample[np.linspace(0, len(sample) - 1, min(len(sample), JUDGED_ROWS)).astype(int)]
         self.limit = COARSEST * sample.std(0)
 
+    @lazy
+    def unit(self) -> Array:
+        return resolution(self.rows)
+
     def _slack(self, rows: Array, columns: Array | int) -> Array:
         return np.asarray(np.abs(rows[..., columns]) * np.where(self.is_named[columns], IF_NAMED, 1e-6))
 
     def adds_up(self, column: int, parts: Array, divisor: int = 1) -> bool:
-        rows, unit = self.sample, resolution(self.rows[:, [column, *parts]])
+        rows, unit = self.sample, self.unit[[column, *parts]]
         # Whole numbers are counts, unless the sum is large enough for them to have been rounded.
         # A published average is often cut off, and not rounded.
         rounding = unit[0] / (2 if divisor == 1 else 1) + np.sqrt(np.sum(unit[1:] ** 2)) / divisor
@@ -94,7 +99,7 @@ class _Table:
             return
         before = np.cumsum(np.pad(self.rows[:, columns], ((0, 0), (1, 0))), axis=1)
         errors = np.abs((before[:, end] - before[:, start]) / divisor - self.rows[:, columns[total]])
-        unit = resolution(self.rows[:, columns])
+        unit = self.unit[columns]
         allowed = unit[total] + unit.max() * np.sqrt(end - start) / divisor + self._slack(self.rows, columns[total])
         done = set()
         for at in np.flatnonzero(np.mean(errors <= allowed, axis=0) >= 0.8)[:ALL_COLUMNS_UP_TO]:

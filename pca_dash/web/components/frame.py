@@ -8,13 +8,20 @@ from dash.development.base_component import Component
 from pca_dash.errors import InputError
 from pca_dash.web.components import account, export_menu, legend, notices, questions, retention, selection, sidebar
 from pca_dash.web.components import widgets as w
-from pca_dash.web.context import Context, Props
-from pca_dash.web.pages import PAGES
-from pca_dash.web.state import PageName
+from pca_dash.web.context import Context, Page, Props
+from pca_dash.web.pages import PAGES, explore
+from pca_dash.web.state import State as AppState
+from pca_dash.web.state import path_of
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.views import PAINTED, add_view, due, each
 
-LASTING_PAGE: PageName = "explore"
+
+def _page_layout(page: Page) -> Component:
+    return html.Div(page.layout(), id=f"{page.name}-page", className="page")
+
+
+# What is in the layout only while it is needed, since each component on the page slows every callback.
+PARTS: dict[str, Component] = {name: _page_layout(page) for name, page in PAGES.items() if page is not explore.PAGE}
 STORES: dict[str, Any] = {
     "showing": {},  # what the views are to show
     "shown": {},  # what they have sent
@@ -23,7 +30,7 @@ STORES: dict[str, Any] = {
     "awaited": {},  # slow work that a view has put off
     "notice": {},
     "pointer": {},  # where it rests on an image of rows
-    **dict.fromkeys([*(f"{page}-due" for page in PAGES), "drawn", "painted"], False),  # signals
+    **dict.fromkeys([*(f"{part}-due" for part in PARTS), "drawn", "painted"], False),  # signals
 }
 OF_THE_FIT = "account-notes", "warnings", "selection", "legend"
 OUTPUTS = [
@@ -33,8 +40,7 @@ OUTPUTS = [
 
 
 def layout(root: str) -> Component:
-    """Explore stays, so that going back to it redraws nothing. Other pages are here only while they are open,
-    since each component on the page slows every callback."""
+    """Explore stays, so that going back to it redraws nothing."""
     tools = html.Span(id="selection", role="status"), html.Button("Copy link", id="copy-link"), export_menu.layout()
     above = [
         notices.layout(),
@@ -42,7 +48,7 @@ def layout(root: str) -> Component:
         questions.layout(),
         html.Div(id="warnings"),
     ]
-    pages = [page_layout(LASTING_PAGE), html.Div(id="other-page")]
+    pages = [_page_layout(explore.PAGE), html.Div(id="part")]
     parts = [
         html.Header([html.H1("PCA Dash"), html.Nav(id="nav"), *tools], id="top"),
         sidebar.layout(),
@@ -54,19 +60,19 @@ def layout(root: str) -> Component:
     away = "The server is not answering. The page will carry on when it is back."
     return html.Div(
         [
-            html.Div(parts, id="frame", **w.attributes(data_page=LASTING_PAGE, data_root=root)),
+            html.Div(parts, id="frame", **w.attributes(data_page=explore.PAGE.name, data_root=root)),
             html.P(away, id="away", className="failure", role="alert", hidden=True),
             html.Form(id="download", method="post"),
         ]
     )
 
 
-def page_layout(name: PageName) -> Component:
-    return html.Div(PAGES[name].layout(), id=f"{name}-page", className="page")
+def part_for(state: AppState) -> str:
+    return state.place.page if state.place.page in PARTS else ""
 
 
 def register(app: Dash, tables: OpenTables) -> None:
-    signals = [PAINTED, *(due(page) for page in PAGES if page != "explore")]
+    signals = [PAINTED, *(due(page) for page in PAGES if page in PARTS)]
     add_view(app, tables, describe, OUTPUTS, *signals)
     # In the browser, so that no late answer can undo a Back; and after Explore's figures, since it takes 20 ms.
     app.clientside_callback(
@@ -109,5 +115,5 @@ def describe(context: Context) -> Props:
 
 def _link(context: Context, page: str, title: str) -> Component:
     current = "page" if page == context.state.place.page else "false"
-    href = context.tables.settings.root + page.replace("explore", "")
+    href = context.tables.settings.root + path_of(page)
     return html.A(title, href=href, **w.attributes(data_page=page, aria_current=current))

@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 
 from pca_dash.errors import InputError
 from pca_dash.figures.render import picking
+from pca_dash.web.components.frame import PARTS
 from pca_dash.web.context import Action, Context, Showing
 from pca_dash.web.gestures import as_action
 from pca_dash.web.pages import PAGES
@@ -17,11 +18,9 @@ from pca_dash.wording import figure
 
 def register(app: Dash, tables: OpenTables) -> None:
     clouds = {graph: cloud for page in PAGES.values() for graph, cloud in page.clouds.items()}
-    layouts = [(page, html.Div(page.layout())) for page in PAGES.values()]
-    handled = [
-        name for page, box in layouts for name in box if name in page.handlers and isinstance(box[name], dcc.Graph)
-    ]
-    for graph in handled:
+    handled = {name for page in PAGES.values() for name in page.handlers}
+    graphs = [name for box in (app.layout, *PARTS.values()) for name in box if isinstance(box[name], dcc.Graph)]
+    for graph in filter(handled.__contains__, graphs):
         events = ["clickData", "selectedData", "relayoutData", "hoverData"] if graph in clouds else ["clickData"]
         app.clientside_callback(
             ClientsideFunction("pca", "onGraph"),
@@ -29,7 +28,7 @@ def register(app: Dash, tables: OpenTables) -> None:
             State(graph, "figure"),
             prevent_initial_call=True,
         )
-    app.clientside_callback(ClientsideFunction("pca", "watchScreen"), Input("other-page", "children"))
+    app.clientside_callback(ClientsideFunction("pca", "watchScreen"), Input("part", "children"))
 
     @app.callback(
         Output("tip", "children"), Input("pointer", "data"), State("showing", "data"), prevent_initial_call=True

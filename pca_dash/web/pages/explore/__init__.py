@@ -19,9 +19,10 @@ from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Page, Props
 from pca_dash.web.pages.explore import insights
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.views import DRAWN, PAINTED, add_view, due, each
+from pca_dash.web.views import PAINTED, add_view, each
 from pca_dash.wording import when
 
+GRAPHS = "scores", "biplot", "scree", "cumulative"
 LAYOUTS = {"plane": "2D", "3d": "3D", "pairs": "Pairs"}
 SCALINGS = {"distances": "Distances between rows", "correlations": "Correlations between variables"}
 
@@ -69,8 +70,7 @@ def layout() -> list[Component]:
 
 
 def register(app: Dash, tables: OpenTables) -> None:
-    figures = [Output(graph, "figure") for graph in ("scores", "biplot", "scree", "cumulative")]
-    add_view(app, tables, draw, [*figures, DRAWN], due("explore"))
+    """The figures are outputs of `change`, which calls `draw`."""
     words = [
         *each("children", "scores-hint", "biplot-hint", "insights-title", "insights"),
         *each("value", "layout", "scaling", "arrows", "add", "threshold"),
