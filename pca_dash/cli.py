@@ -52,25 +52,48 @@ def _columns(name: str, help: str) -> Callable[[Callable[..., None]], Callable[.
 @click.option(
     "--standardise/--no-standardise",
     "--standardize/--no-standardize",
-    default=True,
-    help="Divide each variable by its standard deviation.  [default: on]",
+    default=None,
+    help="Divide each variable by its standard deviation.  [default: on for measurements]",
 )
 @click.option("--pareto", is_flag=True, help="Divide by the root of the standard deviation instead.")
 @click.option("--log", is_flag=True, help="Take natural logarithms first.")
+@_columns("log-column", "Take the logarithm of this variable.")
 @click.option("--shares", is_flag=True, help="Divide each row by its total first.")
+@click.option(
+    "--kind",
+    type=click.Choice(["measurements", "counts", "composition", "spectra", "series"]),
+    help="Take the usual steps for such data.  [default: measurements]",
+)
+@click.option("--top", type=int, metavar="N", help="Keep the N most variable; 0 for all.  [default: 500 for counts]")
+@click.option("--span", metavar="FROM:TO", help="Cut spectra to these wavelengths.")
+@click.option("--snv", is_flag=True, help="Centre each spectrum, and divide it by its standard deviation.")
+@click.option("--derivative", type=int, metavar="0|1|2", help="Take this Savitzky-Golay derivative; 0 smooths.")
+@click.option("--window", type=int, metavar="N", help="The points in that filter.  [default: 11]")
+@click.option(
+    "--changes",
+    type=click.Choice(["none", "difference", "log-return"]),
+    help="Take each row against the one before, in date order.  [default: difference for series]",
+)
+@click.option("--weight", metavar="COLUMN", help="Weight the rows by this column.")
 @click.option(
     "--missing", type=click.Choice(["auto", "drop", "mean", "pca"]), default="auto", help="What to do about gaps."
 )
 @click.option("--components", type=int, metavar="K", help="How many to keep.  [default: as suggested, at least 2]")
 @click.option("--threshold", type=float, default=0.95, metavar="SHARE", help="Share of variance to reach, 0 to 1.")
 @click.option("--flip", type=int, multiple=True, metavar="K", help="Reverse this component's sign. Repeatable.")
-@_columns("variable", "Fit this column.")
+@_columns("variable", "Fit this column; text is fitted as categories.")
 @_columns("supplementary", "Compare this column with the components, without fitting it.")
 @_columns("group", "Treat this column as categories.")
 @_columns("ignore", "Leave this column out.")
 @click.option("--label", metavar="COLUMN", help="Name the rows by this column.")
 @click.option("--exclude", multiple=True, metavar="LABEL", help="Leave out the rows with this label. Repeatable.")
 @click.option("--exclude-rows", default="", metavar="ROWS", help="Leave out rows by number, as in 3,10-25.")
+@click.option(
+    "--where", multiple=True, metavar="RULE", help="Keep the rows that meet it, as in 'mass > 40'. Repeatable."
+)
+@click.option(
+    "--annotate", type=click.Path(path_type=Path), metavar="FILE", help="Join a table that describes the rows."
+)
 @click.option("--project", type=click.Path(path_type=Path), metavar="FILE", help="Place these new rows in the model.")
 @click.option("--member", metavar="NAME", help="The file of a zip archive.")
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
@@ -104,7 +127,8 @@ def fit(file: Path, as_json: bool, out: Path | None, project: Path | None, **cho
       pca-dash fit wine.csv
       pca-dash fit wine.csv --components 3 --no-standardise --json
       pca-dash fit wine.csv --ignore ash --out results
-      pca-dash fit counts.tsv --transpose --shares --log
+      pca-dash fit counts.tsv --transpose --kind counts --annotate samples.csv
+      pca-dash fit nir.csv --kind spectra --span 950:1600 --snv --derivative 1
       pca-dash fit votes.csv --pivot member bill vote=Yes
     """
     from pca_dash.exports import summary
@@ -119,7 +143,7 @@ def fit(file: Path, as_json: bool, out: Path | None, project: Path | None, **cho
             from pca_dash.exports.files import Results, write_folder
 
             results = Results(analysis, new=new)
-            write_folder(results, out, [file, *filter(None, [project])], _progress)
+            write_folder(results, out, [file, *filter(None, [project, choices["annotate"]])], _progress)
             said += (
                 ""
                 if as_json

@@ -25,14 +25,19 @@ def listing(items: Sequence[object], most: int = 5, total: int | None = None) ->
 def shorten(text: str, length: int = 40, among: Sequence[str] = ()) -> str:
     """Cut what it shares with the names it is `among`, and then its middle."""
     if len(text) > length and len(set(among)) > 1:
-        names = [re.findall(r"[^\W_]+|.", name) for name in (text, *among)]  # whole words only
-        start, end = _shared(names), _shared([words[::-1] for words in names])
-        text = "".join(names[0][start : len(names[0]) - end]) or text
+        text = without_shared([text, *among])[0]
     text = " ".join(text.split())
     if len(text) <= length:
         return text
     tail = (length - 1) // 2
     return f"{text[: length - 1 - tail]}…{text[-tail:]}"
+
+
+def without_shared(names: Sequence[str]) -> list[str]:
+    """Each without the whole words that all begin or end with, if that leaves any."""
+    parts = [re.findall(r"[^\W_]+|.", name) for name in names]
+    start, end = _shared(parts), _shared([words[::-1] for words in parts])
+    return ["".join(words[start : len(words) - end]) or name for words, name in zip(parts, names, strict=True)]
 
 
 def _shared(names: list[list[str]]) -> int:

@@ -68,12 +68,13 @@ def test_to_sklearn(wine, options):
     assert_allclose(analysis.to_sklearn().transform(wine), analysis.transform(wine), atol=1e-10)
 
 
-def test_to_sklearn_on_arrays_and_what_it_cannot_express():
+def test_to_sklearn_on_arrays():
     table = factors(30, 4) + 1e9
     for analysis in (pca_dash.fit(table), pca_dash.fit(table, ignore="x1")):
         assert_allclose(analysis.to_sklearn().transform(table), analysis.scores, atol=1e-10)
-    with pytest.raises(pca_dash.InputError, match="option log"):
-        pca_dash.fit(factors(30, 4), log=True).to_sklearn()
+    signed = factors(30, 4) + np.array([0, 50, 50, 50])
+    analysis = pca_dash.fit(signed, log=True)
+    assert_allclose(analysis.to_sklearn().transform(signed), analysis.scores, atol=1e-10)
 
 
 def test_json(save, command):

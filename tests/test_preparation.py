@@ -92,7 +92,7 @@ def test_shares_are_undone_and_need_no_negatives():
     table = np.exp(factors(20, 4) / 3)
     assert_allclose(pca_dash.fit(table, shares=True, components=3).reconstruct(), table)
     assert "1 row with a total of zero" in said(pca_dash.fit(np.vstack([table, np.zeros(4)]), shares=True))
-    with pytest.raises(pca_dash.InputError, match="has negatives"):
+    with pytest.raises(pca_dash.InputError, match=r"zero or more, but x0 is .* in row 3"):
         pca_dash.fit(factors(20, 4), shares=True)
 
 
@@ -110,7 +110,7 @@ def test_column_that_is_constant_once_rows_are_excluded():
         ({"components": 9}, "choose 1 to 4, not 9"),
         ({"components": 0}, "greater than or equal to 1"),
         ({"ignore": "hieght"}, "Did you mean 'height'"),
-        ({"variable": "soil"}, "holds text"),
+        ({"supplementary": "soil"}, "holds text"),
         ({"ignore": "tilt", "group": "tilt"}, "two roles"),
         ({"exclude": "Bush"}, "No row is labelled 'Bush'"),
         ({"exclude_rows": "99"}, "past the end"),

@@ -33,7 +33,8 @@ def test_a_plain_table_draws_none(fit, seed):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_the_examples_draw_none_about_their_reading(name):
-    assert load_example(name).questions == []
+    analysis = pca_dash.fit(load_example(name), **EXAMPLES[name].options)
+    assert [options for options in asked(analysis) if options != {"log": True}] == []
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ class Visitor:
         self.props["notice.data"], self.awaited = {}, dict(self.props["awaited.data"])
         self._trigger("actions.data")
         self.address = self.props["showing.data"]["address"]
-        self._trigger(f"{self.props['shown.data']['part.children']}-due.data")
+        self._trigger(f"{self.props['shown.data']['frame.data-part']}-due.data")
 
     def describe(self):
         """The words and controls, and any slow parts."""

@@ -9,6 +9,7 @@ import pandas as pd
 from pca_dash.core import new_rows
 from pca_dash.core.decompose import blocks
 from pca_dash.core.diagnostics import bootstrap, cautions, how_many, left_out, outliers
+from pca_dash.core.diagnostics.assumptions import why_absent
 from pca_dash.core.diagnostics.questions import questions_of
 from pca_dash.core.interpret import contrast, sentences
 from pca_dash.core.interpret.associations import Association, correlation, of_other_columns
@@ -21,7 +22,7 @@ from pca_dash.tables.arrays import Array
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.notes import Note, Question, Rank, most_pressing
 from pca_dash.tables.sources import Source, as_more_rows
-from pca_dash.wording import count
+from pca_dash.wording import count, when
 
 if TYPE_CHECKING:
     from sklearn.pipeline import Pipeline
@@ -72,6 +73,9 @@ class Analysis:
     def history(self) -> list[Note]:
         """Every guess, omission and fill, in the order in which they were made."""
         found = [*self.dataset.remarks, *self.model.prepared.notes]
+        ellipses = when(self.model.weights is not None, "ellipses, p-values, ")
+        if why := why_absent(self.model, f"outlier limits, {ellipses}intervals or cross-validated errors"):
+            found.append(Note(why, Rank.GUESS))
         if self.model.decomposition.truncated:
             text = f"Only the first {self.model.rank} components were computed. Their shares are of the whole variance."
             found.append(Note(text, Rank.GUESS))
@@ -183,8 +187,8 @@ class Analysis:
     def correlation(self, first: str, second: str) -> float:
         """The true r of two numeric columns over the fitted rows that have both; of variables, as prepared."""
         one, other = self._numeric(first), self._numeric(second)
-        known = ~np.isnan(other)
-        return float(correlation(one[known], other[known, None])[0])
+        known, weights = ~np.isnan(other), self.model.weights
+        return float(correlation(one[known], other[known, None], None if weights is None else weights[known])[0])
 
     def _numeric(self, name: str) -> Array:
         if name in self.model.variables:
@@ -230,7 +234,7 @@ class Analysis:
     @lazy
     def outliers(self) -> pd.DataFrame:
         found = self.distances
-        return pd.DataFrame({"t2": found.t2, "q": found.q, "level": found.level}, self.index)
+        return pd.DataFrame({"t2": found.t2, "q": found.q, "level": found.known_level}, self.index)
 
     @property
     def limits(self) -> pd.DataFrame:
@@ -247,7 +251,7 @@ class Analysis:
         return variables, pd.DataFrame(contrast.excesses(self.model, mask, most), columns=list(contrast.Excess._fields))
 
     def reconstruct(self) -> pd.DataFrame:
-        """The fitted rows rebuilt from the kept components, in original units."""
+        """The fitted rows rebuilt from the kept components, in original units if every step is reversible."""
         return pd.DataFrame(self.rebuilt(slice(None)), self.index, self.model.variables, copy=False)
 
     def rebuilt(self, rows: Array | slice) -> Array:
@@ -265,14 +269,14 @@ class Analysis:
         return self._placed(rows, with_distances=True)
 
     def place(self, rows: Source) -> new_rows.NewRows:
-        return new_rows.place(self.model, as_more_rows(rows, self.dataset, self.model.variables))
+        return new_rows.place(self.model, as_more_rows(rows, self.dataset, self.model.prepared.inputs))
 
     def _placed(self, rows: Source, with_distances: bool) -> pd.DataFrame:
         placed, kept = self.place(rows), self.components
         table = pd.DataFrame(placed.scores(self.model, range(kept)), placed.rows, component_names(kept))
         if with_distances:
             found = outliers.of_new_rows(self.model, kept, placed.scaled)
-            table = table.assign(t2=found.t2, q=found.q, level=found.level)
+            table = table.assign(t2=found.t2, q=found.q, level=found.known_level)
         everyone = np.arange(placed.dataset.rows)
         return table.reindex(everyone).set_axis(_index(placed.dataset, everyone))
 

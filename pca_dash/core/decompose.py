@@ -60,6 +60,21 @@ def reduce_rows(matrix: Array) -> Reduced:
     return Reduced(n, mean + rest, deviation, root)
 
 
+def reduce_weighted(matrix: Array, weights: Array) -> Reduced:
+    """The weights have a mean of 1."""
+    n, p = matrix.shape
+    with np.errstate(all="ignore"):
+        mean = weights @ matrix / n
+        root = matrix - mean
+        rest = weights @ root / n
+        root -= rest
+        root *= np.sqrt(weights)[:, None]
+        if not is_wide(n, p):
+            found = _by_cholesky(root, np.zeros(p))
+            root = found[1] if found else np.asarray(np.linalg.qr(root, mode="r"))
+        return Reduced(n, mean + rest, np.sqrt(np.einsum("ij,ij->j", root, root) / (n - 1)), root)
+
+
 def _by_cholesky(matrix: Array, mean: Array) -> tuple[Array, Array] | None:
     n, p = matrix.shape
     rest, loss = np.zeros(p), 1.0

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pca_dash.tables.arrays import Array, as_text
 from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.parsing.numbers import USUAL_GAPS
 
 BLANK = "(blank)"
 SORTED_UP_TO = 5000
@@ -32,9 +33,16 @@ def _levels(dataset: Dataset, name: str) -> Levels:
         encoded = dataset.texts[name].dictionary_encode()
         codes, names = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
         if len(names) <= SORTED_UP_TO:
-            order = sorted(range(len(names)), key=lambda level: _natural(names[level]))
-            codes, names = np.argsort(order).astype(np.int32)[codes], [names[level] for level in order]
+            given = _without_gap_words(names)
+            names = sorted(dict.fromkeys(given), key=_natural)
+            codes = pd.Index(names).get_indexer(pd.Index(given)).astype(np.int32)[codes]
     return Levels(codes.astype(np.int32, copy=False), [name or BLANK for name in names])
+
+
+def _without_gap_words(names: list[str]) -> list[str]:
+    """NA is no category, unless it is one of several codes of two capitals, as it is among continents."""
+    are_codes = sum(bool(re.fullmatch("[A-Z]{2}", name)) for name in names) > max(len(names) / 2, 1)
+    return ["" if name in USUAL_GAPS and not (are_codes and name == "NA") else name for name in names]
 
 
 def _natural(text: str) -> tuple[bool, str]:

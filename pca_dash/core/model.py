@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from pca_dash.core.decompose import Decomposition, decompose, project
 from pca_dash.core.options import Options
+from pca_dash.core.preprocess.categories import with_indicators
 from pca_dash.core.preprocess.scaling import Scaling
 from pca_dash.core.preprocess.selection import Prepared, prepare
 from pca_dash.core.preprocess.step import Step, undo
@@ -17,6 +18,7 @@ from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Role, label_of
 from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.timeline import Timeline, timeline
 from pca_dash.wording import shorten
 
 T = TypeVar("T")
@@ -25,7 +27,7 @@ Components = Sequence[int]
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    dataset: Dataset
+    dataset: Dataset  # with a column for each level of a fitted category
     key: Options  # the options that decide the decomposition
     prepared: Prepared
     decomposition: Decomposition
@@ -33,7 +35,7 @@ class Model:
 
     @classmethod
     def fit(cls, dataset: Dataset, options: Options) -> "Model":
-        key = options.of_decomposition
+        key, dataset = options.of_decomposition, with_indicators(dataset, options)
         prepared = prepare(dataset, options)
         complete, picked = prepared.complete, prepared.picked
         decomposition = dataset.memo.get(
@@ -66,8 +68,22 @@ class Model:
 
     @property
     def steps(self) -> list[Step]:
-        """From the variables as read to the matrix that was decomposed."""
+        """From the inputs as read to the matrix that was decomposed."""
         return [*self.prepared.steps, self.scaling]
+
+    @property
+    def weights(self) -> Array | None:
+        """Of the fitted rows, with a mean of 1."""
+        return self.prepared.complete.weights
+
+    @property
+    def is_level(self) -> Array:
+        """Masks the variables that stand for levels of a category."""
+        return np.asarray(self.prepared.complete.is_level[self.prepared.picked])
+
+    @property
+    def timeline(self) -> Timeline:
+        return timeline(self.dataset, self.label)
 
     @property
     def eigenvalues(self) -> Array:
@@ -97,14 +113,24 @@ class Model:
         among = self.dataset.row_names(self.label, self.rows[:20])
         return [shorten(name, length, among) for name in names]
 
-    def find_rows(self, text: str, most: int) -> Array:
-        """The first fitted rows whose names hold a text, as positions in the table as read."""
+    def find_rows(self, text: str) -> Array:
+        """The fitted rows whose names hold a text, as positions in the table as read."""
         if self.label and text:
             found = np.asarray(pc.match_substring(self.dataset.text(self.label), text, ignore_case=True))
-            return np.asarray(self.rows[self.of_fitted(found)][:most])
+            return np.asarray(self.rows[self.of_fitted(found)])
         number = re.sub(r"\D", "", text)[:9]
         first = np.searchsorted(self.rows, int(number or 0) - 1)
-        return self.rows[first : first + most]
+        return self.rows[first:]
+
+    def level_means(self, components: Components) -> Array:
+        """The mean scores of the rows of each level that is a variable."""
+
+        def find() -> Array:
+            members = self.prepared.complete.values[:, self.prepared.picked[self.is_level]] == 1
+            shares = members if self.weights is None else members * self.weights[:, None]
+            return np.asarray(shares.T @ self.scores(components) / shares.sum(0)[:, None])
+
+        return self.remember(("level means", tuple(components), self.flip), find)
 
     def short(self, variable: str, length: int) -> str:
         return shorten(variable, length, self.variables[:20])
@@ -137,8 +163,9 @@ class Model:
         return self.correlations(components) ** 2
 
     def row_shares(self, scores: Array, components: Components) -> Array:
-        """Each score's part in its component's sum of squares."""
-        return np.asarray((scores / self.decomposition.singular_values[list(components)]) ** 2)
+        """Each fitted row's part in a component's sum of squares."""
+        shares = (scores / self.decomposition.singular_values[list(components)]) ** 2
+        return np.asarray(shares if self.weights is None else shares * self.weights[:, None])
 
     def scores(self, components: Components, rows: Array | slice = slice(None)) -> Array:
         """Of the fitted rows, or some of them."""
@@ -169,8 +196,19 @@ class Model:
         return self.scaling.apply(self.prepared.matrix(rows))
 
     def unscaled(self, scaled: Array, rows: Array | slice) -> Array:
-        """Values for these fitted rows, back in the original units."""
-        return undo(self.steps, scaled, self.original(self.rows[rows]) if self.key.shares else scaled)
+        """Values for these fitted rows, in the units of `readable`."""
+        steps = [*(self.prepared.reversible_steps or ()), self.scaling]
+        return undo(steps, scaled, self.original(self.rows[rows]) if self.key.shares else scaled)
+
+    def readable(self, rows: Array, variables: Array | slice = slice(None)) -> Array:
+        """Some of the fitted rows, with their gaps: as read, or as prepared where a step is not reversible."""
+        if self.prepared.reversible_steps is None:
+            return np.asarray(self.prepared.observed(rows)[:, variables])
+        return self.original(self.rows[rows], variables)
+
+    def inputs(self, rows: Array) -> Array:
+        """The columns that the steps need, at rows of the table as read."""
+        return self.dataset.block(rows, self.prepared.inputs)
 
     def original(self, rows: Array, variables: Array | slice = slice(None)) -> Array:
         """The variables as they were read, gaps and all, at rows of the table as read."""

@@ -1,11 +1,14 @@
 """Other rows, placed in a fitted model."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from pca_dash.core.diagnostics import outliers
 from pca_dash.core.model import Components, Model
+from pca_dash.core.preprocess.categories import indicator_values
+from pca_dash.core.preprocess.changes import Changes
 from pca_dash.core.preprocess.step import run
 from pca_dash.errors import InputError
 from pca_dash.tables.arrays import Array
@@ -13,14 +16,15 @@ from pca_dash.tables.columns import label_of
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.infer.vocabulary import plain
 from pca_dash.tables.notes import Note, Rank
-from pca_dash.wording import count, listing
+from pca_dash.tables.timeline import timeline
+from pca_dash.wording import count, listing, when
 
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
     dataset: Dataset
     rows: Array  # those that could be placed
-    original: Array
+    readable: Array  # as `Model.readable`
     scaled: Array
     notes: tuple[Note, ...]
 
@@ -40,42 +44,60 @@ class NewRows:
 
 def place(model: Model, dataset: Dataset) -> NewRows:
     """Columns are matched by name. A row with a gap is not placed, and a note says so."""
-    columns = _match(model, dataset)
-    values = np.full((dataset.rows, len(columns)), np.nan)
-    numeric = [place for place, name in enumerate(columns) if dataset.columns[name].slot >= 0]
-    values[:, numeric] = dataset.numbers[:, [dataset.columns[columns[place]].slot for place in numeric]]
-    for place, name in enumerate(model.variables if model.dataset.gap_codes else ()):
-        values[np.isin(values[:, place], model.dataset.gap_codes.get(name, ())), place] = np.nan
-    rows, scaled = _scaled(model, values)
+    values, steps = _inputs(model, dataset), model.prepared.steps
+    unusable, why = ~np.isfinite(values), ""
+    if steps and isinstance(changes := steps[0], Changes):
+        label = _matching(dataset, [changes.column])[0] or label_of(dataset.columns)
+        values, steps = changes.at_times(values, timeline(dataset, label).times), steps[1:]
+        why = "an earlier new row to take the change from"
+    prepared = run(steps, values)
+    rows, scaled = _scaled(model, prepared)
     notes: tuple[Note, ...] = ()
     if lost := dataset.rows - len(rows):
-        unusable = ~np.all(np.isfinite(run(model.steps, values)), axis=0)
-        where = listing([name for name, is_bad in zip(model.variables, unusable, strict=True) if is_bad])
-        notes = (
-            Note(f"Could not place {count(lost, 'new row')}, for lack of a usable value in {where}.", Rank.OMISSION),
-        )
-    return NewRows(dataset, rows, values[rows] if lost else values, scaled, notes)
+        names = [*compress(model.prepared.inputs, list(np.any(unusable, axis=0)))]
+        names = names or ([] if why else [*compress(model.variables, list(np.any(~np.isfinite(prepared), axis=0)))])
+        where = listing(list(dict.fromkeys(map(model.dataset.source_of, names))))
+        lack = " or ".join(filter(None, [why, when(where, f"a usable value in {where}")]))
+        notes = (Note(f"Could not place {count(lost, 'new row')}, for lack of {lack}.", Rank.OMISSION),)
+    readable = prepared if model.prepared.reversible_steps is None else values
+    return NewRows(dataset, rows, readable[rows] if lost else readable, scaled, notes)
 
 
 def scores_of(model: Model, rows: Array, components: tuple[int, ...]) -> tuple[Array, Array]:
     """Where rows of the table itself fall, fitted or not: those that can be placed, and their scores."""
-    usable, scaled = _scaled(model, model.original(rows))
+    if model.key.change != "none":  # a change needs the row before
+        return rows[:0], np.empty((0, len(components)))
+    usable, scaled = _scaled(model, run(model.prepared.steps, model.inputs(rows)))
     return rows[usable], scaled @ model.loadings(components)
 
 
-def _scaled(model: Model, values: Array) -> tuple[Array, Array]:
-    usable = ~np.isnan(values).any(1)
-    scaled = run(model.steps, values)
-    usable &= np.isfinite(scaled).all(1)
+def _scaled(model: Model, prepared: Array) -> tuple[Array, Array]:
+    scaled = run([model.scaling], prepared)
+    usable = np.isfinite(scaled).all(1)
     return np.flatnonzero(usable), scaled if usable.all() else scaled[usable]
 
 
-def _match(model: Model, dataset: Dataset) -> list[str]:
-    loose = {plain(name): name for name in dataset.columns}
-    found = [name if name in dataset.columns else loose.get(plain(name)) for name in model.variables]
-    if missing := [name for name, match in zip(model.variables, found, strict=True) if match is None]:
+def _inputs(model: Model, dataset: Dataset) -> Array:
+    fitted, inputs = model.dataset, model.prepared.inputs
+    needed = list(dict.fromkeys(map(fitted.source_of, inputs)))
+    found = {name: match for name, match in zip(needed, _matching(dataset, needed), strict=True) if match}
+    if missing := [name for name in needed if name not in found]:
         raise InputError(
             f"The new rows lack {count(len(missing), 'column')} of the model: {listing(missing, 10)}. "
             "Add them, or leave them out of the fit."
         )
-    return [name for name in found if name is not None]
+    values = np.full((dataset.rows, len(inputs)), np.nan)
+    slots = np.array([-1 if name in fitted.indicators else dataset.columns[found[name]].slot for name in inputs])
+    values[:, slots >= 0] = dataset.numbers[:, slots[slots >= 0]]
+    for place, name in enumerate(inputs if fitted.gap_codes else ()):
+        values[np.isin(values[:, place], fitted.gap_codes.get(name, ())), place] = np.nan
+    for category in {indicator.column for indicator in fitted.indicators.values()} & found.keys():
+        places = [at for at, name in enumerate(inputs) if name != category == fitted.source_of(name)]
+        levels = [fitted.indicators[inputs[at]].level for at in places]
+        values[:, places] = indicator_values(dataset, found[category], levels)
+    return values
+
+
+def _matching(dataset: Dataset, names: list[str]) -> list[str | None]:
+    loose = {} if dataset.columns.keys() >= set(names) else {plain(name): name for name in dataset.columns}
+    return [name if name in dataset.columns else loose.get(plain(name)) for name in names]

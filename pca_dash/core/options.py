@@ -1,5 +1,7 @@
 """Every choice that changes a number. The page, the command and the API all build this."""
 
+import re
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
@@ -12,12 +14,15 @@ from pca_dash.errors import InputError
 from pca_dash.tables.columns import ROLE_OPTIONS, Role
 
 Missing = Literal["auto", "drop", "mean", "pca"]
+DataKind = Literal["measurements", "counts", "composition", "spectra", "series"]
+Change = Literal["none", "difference", "log-return"]
 Component = Annotated[int, Ge(1)]  # as users count them
+USUAL_TOP, USUAL_WINDOW = 500, 11
 
 
 @dataclass(frozen=True)
 class Options(Checked):
-    standardise: bool = True
+    standardise: bool | None = None  # None follows the kind, as it does for `top` and `changes`
     pareto: bool = False  # takes the place of standardising
     log: bool = False
     shares: bool = False
@@ -32,12 +37,33 @@ class Options(Checked):
     label: str | None = None
     exclude: tuple[str, ...] = ()  # by label
     exclude_rows: Rows = field(default_factory=Rows)
+    where: tuple[str, ...] = ()
+    kind: DataKind = "measurements"
+    top: Annotated[int, Ge(0)] | None = None
+    span: tuple[float, ...] = ()
+    snv: bool = False
+    derivative: Annotated[int, Interval(ge=0, le=2)] | None = None  # None for no filter, and 0 to smooth
+    window: int | None = None
+    changes: Change | None = None
+    log_column: tuple[str, ...] = ()
+    weight: str | None = None
 
     def __post_init__(self) -> None:
-        for name in (*ROLE_OPTIONS, "exclude"):  # a DataFrame's labels may be of any type
+        for name in (*ROLE_OPTIONS, "exclude", "log_column"):  # a DataFrame's labels may be of any type
             given = getattr(self, name)
-            object.__setattr__(self, name, tuple(map(str, given if is_list_like(given) else [given])))
+            names = () if given is None else given if is_list_like(given) else [given]
+            object.__setattr__(self, name, tuple(map(str, names)))
+        typed: object = self.span
+        if isinstance(typed, str):
+            ends = re.split(r":|(?<=\d)\s*(?:-|–|to)", typed.replace(",", "."))
+            object.__setattr__(self, "span", [end.strip() for end in ends if end.strip()])
         super().__post_init__()
+        if len(self.span) not in (0, 2):
+            raise InputError("A span needs both its ends, as in 950:1600.")
+        if self.window is not None and (self.window < 3 or self.window % 2 == 0):
+            raise InputError(f"The window must be an odd number of points, from 3 up, and not {self.window}.")
+        if self.top == 1:
+            raise InputError("PCA needs at least 2 variables. Keep more than the one most variable, or 0 for all.")
 
     @property
     def of_decomposition(self) -> "Options":
@@ -47,13 +73,51 @@ class Options(Checked):
     @property
     def power(self) -> float:
         """Each centred column is divided by its standard deviation to this power."""
-        return 0.5 if self.pareto else float(bool(self.standardise))
+        is_standardised = self.kind == "measurements" if self.standardise is None else self.standardise
+        return 0.5 if self.pareto else float(is_standardised)
+
+    @property
+    def most_variable(self) -> int:
+        """How many to keep; 0 for all."""
+        return (USUAL_TOP if self.kind == "counts" else 0) if self.top is None else self.top
+
+    @property
+    def change(self) -> Change:
+        return self.changes or ("difference" if self.kind == "series" else "none")
+
+    @property
+    def smoothing(self) -> tuple[int, int] | None:
+        """The derivative and the window of the Savitzky-Golay filter. Either one asks for it."""
+        is_asked = self.derivative is not None or self.window is not None
+        return (self.derivative or 0, self.window or USUAL_WINDOW) if is_asked else None
+
+    @property
+    def is_spectral(self) -> bool:
+        return bool(self.kind == "spectra" or self.span or self.snv or self.smoothing)
+
+    @property
+    def is_in_time(self) -> bool:
+        return self.kind == "series" or self.change != "none"
+
+    @property
+    def steps(self) -> dict[str, Hashable]:
+        """The choices in force that change the variables' values before they are centred."""
+        asked = {
+            "kind": self.kind in ("counts", "composition") and self.kind,
+            "changes": self.change != "none" and self.change,
+            "derivative": self.smoothing,
+            "top": self.most_variable,
+            **{name: getattr(self, name) for name in ("snv", "shares", "log", "log_column")},
+        }
+        return {name: value for name, value in asked.items() if value}
 
     def roles(self) -> dict[str, Role]:
-        """The roles that the user chose, by column."""
+        """The roles that the user chose, by column. One that is both a variable and a group is fitted as a group."""
         chosen: dict[str, Role] = {} if self.label is None else {self.label: Role.LABEL}
         for option, role in ROLE_OPTIONS.items():
             for name in getattr(self, option):
+                if role is Role.VARIABLE and name in self.group:
+                    continue
                 if chosen.setdefault(name, role) != role:
                     raise InputError(f"The column {name!r} is given two roles, {chosen[name]} and {role}. Keep one.")
         return chosen

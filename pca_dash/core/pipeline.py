@@ -6,10 +6,13 @@ from sklearn.decomposition import PCA
 from sklearn.pipeline import Pipeline
 
 from pca_dash.core.model import Model
+from pca_dash.errors import InputError
 
 
 def to_pipeline(model: Model, kept: int) -> Pipeline:
     """It takes a DataFrame that holds the variables, or an array of just them."""
+    if model.dataset.indicators:
+        raise InputError("A pipeline cannot be made of a fit with categories. Use `transform`, or the Python script.")
     fit, width = model.decomposition, len(model.variables)
     steps = [(step.name, step.to_sklearn()) for step in model.steps]
     # Set by hand: scikit-learn's own fit would choose other signs.
@@ -23,11 +26,11 @@ def to_pipeline(model: Model, kept: int) -> Pipeline:
 
 
 def _picking(model: Model) -> list[tuple[str, ColumnTransformer]]:
-    if model.dataset.name == "array" and len(model.variables) == len(model.dataset.columns):
+    if model.dataset.name == "array" and len(model.prepared.inputs) == len(model.dataset.columns):
         return []
     example = model.dataset.to_frame(model.rows[:2])
     if model.dataset.name == "array":
-        places = [list(model.dataset.columns).index(name) for name in model.variables]
+        places = [list(model.dataset.columns).index(name) for name in model.prepared.inputs]
         return [("variables", ColumnTransformer([("keep", "passthrough", places)]).fit(example.to_numpy()))]
-    picker = ColumnTransformer([("keep", "passthrough", model.variables)], verbose_feature_names_out=False)
-    return [("variables", picker.fit(example[model.variables]))]
+    picker = ColumnTransformer([("keep", "passthrough", model.prepared.inputs)], verbose_feature_names_out=False)
+    return [("variables", picker.fit(example[model.prepared.inputs]))]

@@ -90,3 +90,34 @@ def wide_eigenvalues(scaled: Array) -> Array:
     (n, p), gaps = scaled.shape, np.isnan(scaled)
     shuffles = _shuffles((centred(scaled) if gaps.any() else scaled).T, gaps.T, effort(n, p).runs)
     return np.concatenate([np.linalg.eigvalsh(tables.transpose(0, 2, 1) @ tables) / (n - 1) for tables in shuffles])
+
+
+def _by_source(sample: Array, weights: Array, sources: Array, deviation: Array, runs: int) -> Iterator[Array]:
+    """Columns of one source move together, and the weights stay. Each comes weighted, with its deviation as length."""
+    rng, columns = np.random.default_rng(SEED), np.ascontiguousarray(sample.T)
+    orders = np.tile(np.arange(len(sample)), (sources.max() + 1, 1))
+    for _ in range(runs):
+        mixed = np.take_along_axis(columns, rng.permuted(orders, axis=1, out=orders)[sources], axis=1)
+        mixed -= (mixed @ weights / weights.sum())[:, None]
+        mixed *= np.sqrt(weights)
+        lengths = np.linalg.norm(mixed, axis=1)
+        yield mixed * (deviation / np.where(lengths > 0, lengths, 1))[:, None]
+
+
+def by_source(sample: Array, weights: Array, rows: Array, sources: Array, covariance: Array, runs: int) -> Array:
+    """Rising eigenvalues for each run. `sample` has these `rows` of a table with this `covariance`."""
+    shrink = np.sqrt(max(effective_rows(weights[rows]) - 1, 1) / max(effective_rows(weights) - 1, 1))
+    shuffles = _by_source(sample, weights[rows], sources, np.sqrt(covariance.diagonal()), runs)
+    same = sources == sources[:, None]
+    return np.array([np.linalg.eigvalsh(np.where(same, covariance, mixed @ mixed.T * shrink)) for mixed in shuffles])
+
+
+def wide_by_source(table: Array, weights: Array, sources: Array, deviation: Array, runs: int) -> Array:
+    return np.array(
+        [np.linalg.eigvalsh(mixed.T @ mixed) for mixed in _by_source(table, weights, sources, deviation, runs)]
+    )
+
+
+def effective_rows(weights: Array) -> float:
+    """As many rows of equal weight would give as precise a mean (Kish, 1965)."""
+    return float(weights.sum() ** 2 / (weights @ weights))

@@ -29,7 +29,12 @@ class Results:
     declined: tuple[str, ...] = ()  # the keys of the questions that were answered with No
 
     def names(self) -> list[str]:
-        has = {"projected.csv": self.new is not None, "selected.csv": bool(self.view.selected)}
+        has = {
+            "inputs.csv": self.analysis.model.prepared.reversible_steps is None,
+            "weights.csv": self.analysis.model.weights is not None,
+            "projected.csv": self.new is not None,
+            "selected.csv": bool(self.view.selected),
+        }
         return [name for name in EXPORTS if has.get(name, True)]
 
     def write(self, name: str) -> Iterable[bytes]:
@@ -80,6 +85,8 @@ EXPORTS = {
     "variance.csv": _csv("Variance", tables.variance),
     "reconstruction.csv": _csv("Reconstruction", tables.reconstruction),
     "data.csv": _csv("Cleaned data", tables.cleaned),
+    "inputs.csv": _csv("Data before the steps", tables.inputs),
+    "weights.csv": _csv("Weights", tables.weights),
     "reproduce.py": Export("Python script", lambda results: [script("reproduce.py", results.analysis)]),
     "reproduce.R": Export("R script", lambda results: [script("reproduce.R", results.analysis)]),
     "projected.csv": Export("New rows", lambda results: csv_files.write(_projected(results))),

@@ -6,6 +6,8 @@ import numpy as np
 
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.diagnostics import how_many
+from pca_dash.core.diagnostics.assumptions import why_absent
+from pca_dash.core.diagnostics.outliers import Distances
 from pca_dash.core.interpret.conventions import conventions
 from pca_dash.core.model import Model
 from pca_dash.tables.arrays import Array
@@ -14,6 +16,10 @@ from pca_dash.wording import count, listing, shorten, when
 FILLED = (
     "Other tools take filled cells for data, so on data.csv they scale by narrower deviations and overstate the "
     "eigenvalues. The exported scripts give the numbers shown here."
+)
+WEIGHTED = (
+    "Of the usual tools, only FactoMineR takes weights (row.w) and categories (FAMD). With standardised numbers its "
+    "eigenvalues are the same, and its scores larger by the root of n / (n − 1)."
 )
 
 
@@ -61,11 +67,15 @@ def suggestions(analysis: Analysis) -> str:
     rules = analysis.suggestions
     rules[f"{analysis.options.threshold * 100:g}% of the variance"] = rules.pop("threshold")
     said = listing([f"{number} by {rule}" for rule, number in rules.items() if number is not None])
-    silent = [rule for rule, number in rules.items() if number is None and rule != "eigenvalue above 1"]
+    absent = ["eigenvalue above 1", *(["cross-validation"] if why_absent(analysis.model, "errors") else [])]
+    silent = [rule for rule, number in rules.items() if number is None and rule not in absent]
     return f"Suggested: {said}." + (f" No number was reached by {listing(silent)}." if silent else "")
 
 
-def tally(level: Array) -> str:
+def tally(found: Distances, among: Array | None = None) -> str:
+    level = found.level if among is None else found.level[among]
+    if found.why_unjudged:
+        return f"{count(len(level), 'row')}, not judged"
     _, unusual, extreme = np.bincount(level, minlength=3).tolist()
     return f"{extreme:,} extreme and {unusual:,} unusual, of {count(len(level), 'row')}"
 
@@ -79,8 +89,11 @@ class Comparison(NamedTuple):
 def comparison(model: Model) -> Comparison:
     """PC1's eigenvalue, its largest loading and the first row's score, as each tool prints them."""
     tools = conventions(model, 1)
-    is_alone = model.scaling.allows_for_gaps and model.key.power > 0
-    tools = tools[:1] if is_alone else tools
+    apart = {
+        FILLED: model.scaling.allows_for_gaps and model.key.power > 0,
+        WEIGHTED: model.weights is not None or model.dataset.indicators,
+    }
+    tools = tools[:1] if any(apart.values()) else tools
     variable, score = int(np.abs(tools[0].loadings).argmax()), model.scores([0], slice(1))[0, 0]
     rows = []
     for tool in tools:
@@ -89,7 +102,7 @@ def comparison(model: Model) -> Comparison:
         rows.append([tool.tool, f"{tool.eigenvalues[0]:.5g}", *said])
     names = shorten(model.variables[variable], 24), model.row_names(model.rows[:1], 24)[0]
     reasons = [f"The loading is that of {names[0]}, and the score that of {names[1]}."]
-    reasons += [FILLED] if is_alone else []
+    reasons += [reason for reason, holds in apart.items() if holds]
     return Comparison(
         ["PC1 in", "Eigenvalue", "Loading", "Score"], rows, reasons + [f"{tool.tool}: {tool.reason}" for tool in tools]
     )

@@ -1,5 +1,7 @@
 """Scripts that reproduce an analysis. They hold numbers only: no user's text ever becomes code."""
 
+from itertools import compress
+
 import numpy as np
 
 from pca_dash.core.analysis import Analysis
@@ -12,6 +14,9 @@ def script(name: str, analysis: Analysis) -> bytes:
     return render(
         name,
         is_filled=model.prepared.filled is not None,
+        has_inputs=model.prepared.reversible_steps is None,
+        is_weighted=model.weights is not None,
+        cuts=[len(model.dataset.source_of(name)) for name in compress(model.variables, model.is_level)],
         steps=[step.code for step in model.prepared.steps],
         scaling=model.scaling.code,
         rank=model.rank,

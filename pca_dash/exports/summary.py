@@ -106,7 +106,7 @@ def _new_rows(analysis: Analysis, new: NewRows) -> str:
     oddest = found.ranked(5, np.flatnonzero(found.level))
     named = [f"The oddest: {listing([shorten(name) for name in new.names(oddest)])}."] if len(oddest) else []
     return section(
-        f"New rows in {new.dataset.name}", [f"{prose.tally(found.level)}.", *named, *(note.text for note in new.notes)]
+        f"New rows in {new.dataset.name}", [f"{prose.tally(found)}.", *named, *(note.text for note in new.notes)]
     )
 
 
@@ -116,7 +116,9 @@ def _projected(analysis: Analysis, new: NewRows) -> list[dict[str, Any]]:
         "row": (new.rows + 1).tolist(),
         "label": new.names(np.arange(len(new.rows))),
         "scores": new.scores(analysis.model, range(analysis.components)).tolist(),
-        **{name: getattr(found, name).tolist() for name in ("t2", "q", "level")},
+        "t2": found.t2.tolist(),
+        "q": found.q.tolist(),
+        "level": [None] * len(new.rows) if found.why_unjudged else found.level.tolist(),
     }
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 

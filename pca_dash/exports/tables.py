@@ -53,7 +53,12 @@ def scores(analysis: Analysis, positions: Array | None = None, with_variables: b
         numbers[is_fitted] = np.column_stack([model.scores(range(kept), fitted), found.t2[fitted], found.q[fitted]])
         level[is_fitted] = found.level[fitted]
         texts = [dataset.text(name, rows) for name in described]
-        leading = [pa.array(rows + 1), *texts, STATUSES.take(status[rows]), pa.array([*LEVELS, ""]).take(level)]
+        leading = [
+            pa.array(rows + 1),
+            *texts,
+            STATUSES.take(status[rows]),
+            pa.array([*found.level_names, ""]).take(level),
+        ]
         return leading, np.column_stack([numbers, model.original(rows)]) if with_variables else numbers
 
     ours = ["status", "level", *component_names(kept), "t2", "q"]
@@ -77,23 +82,36 @@ def variance(analysis: Analysis) -> Table:
     )
 
 
-def _of_fitted_rows(analysis: Analysis, values: Callable[[Array], Array]) -> Table:
+def _labelled(analysis: Analysis, some: Array, columns: list[str], values: Callable[[Array], Array]) -> Table:
+    """Of `some` rows of the table as read. `values` takes places among those."""
     model = analysis.model
 
     def block(rows: Array) -> Block:
-        positions = model.rows[rows]
+        positions = some[rows]
         return [analysis.dataset.text(model.label, positions) if model.label else pa.array(positions + 1)], values(rows)
 
-    return Table(_header([model.label or "row"], model.variables), len(model.rows), block)
+    return Table(_header([model.label or "row"], columns), len(some), block)
 
 
 def reconstruction(analysis: Analysis) -> Table:
-    return _of_fitted_rows(analysis, analysis.rebuilt)
+    return _labelled(analysis, analysis.model.rows, analysis.variables, analysis.rebuilt)
 
 
 def cleaned(analysis: Analysis) -> Table:
     """The matrix that was fitted, before centring and scaling."""
-    return _of_fitted_rows(analysis, analysis.model.prepared.matrix)
+    return _labelled(analysis, analysis.model.rows, analysis.variables, analysis.model.prepared.matrix)
+
+
+def inputs(analysis: Analysis) -> Table:
+    """What the steps were fitted to, as it was read."""
+    model, rows = analysis.model, analysis.model.prepared.complete.input_rows
+    return _labelled(analysis, rows, model.prepared.inputs, lambda places: model.inputs(rows[places]))
+
+
+def weights(analysis: Analysis) -> Table:
+    model = analysis.model
+    values = model.of_fitted(model.dataset.values(model.key.weight or ""))[:, None]
+    return _labelled(analysis, model.rows, ["weight"], values.__getitem__)
 
 
 def projected(analysis: Analysis, new: NewRows) -> Table:
@@ -106,6 +124,8 @@ def projected(analysis: Analysis, new: NewRows) -> Table:
 
     def block(rows: Array) -> Block:
         texts = [new.dataset.text(name, rows) for name in labels]
-        return [pa.array(rows + 1), *texts, pa.array([*LEVELS, "not placed"]).take(level[rows])], numbers[rows]
+        return [pa.array(rows + 1), *texts, pa.array([*found.level_names, "not placed"]).take(level[rows])], numbers[
+            rows
+        ]
 
     return Table(_header(["row"], labels, ["level", *component_names(kept), "t2", "q"]), new.dataset.rows, block)

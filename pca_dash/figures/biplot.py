@@ -1,9 +1,11 @@
 """The biplot: variables as arrows over the rows."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
+from pca_dash.core.model import Model
 from pca_dash.figures.render import scatter
 from pca_dash.figures.render.arrows import Arrows, strongest
 from pca_dash.figures.render.row_style import RowStyle
@@ -11,7 +13,9 @@ from pca_dash.figures.render.scatter import Cloud
 from pca_dash.figures.render.theme import Figure, Size
 from pca_dash.figures.render.viewport import Viewport, Window, widened
 from pca_dash.figures.scores import home_window, score_cloud
+from pca_dash.figures.view import View
 from pca_dash.tables.arrays import Array
+from pca_dash.wording import when
 
 ROUND_FACTORS = np.array([1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9])
 
@@ -30,15 +34,23 @@ class Biplot:
         axes, by_correlation = view.axes(model), view.scaling == "correlations"
         cloud = score_cloud(model, axes, standardised=by_correlation)
         loadings, spread = model.loadings(axes), np.sqrt(model.eigenvalues[list(axes)])
-        shown = strongest(model.variables, loadings * spread, view.arrows, view.add)
-        vectors = np.pad(loadings[shown] * (spread if by_correlation else 1), [(0, 0), (0, 2 - len(axes))])
+        shown, levels = (
+            _strongest(model, among, loadings * spread, view) for among in (~model.is_level, model.is_level)
+        )
+        flat = [(0, 0), (0, 2 - len(axes))]
+        vectors = np.pad(loadings[shown] * (spread if by_correlation else 1), flat)
         viewport, stretch = _frame(vectors, home_window(cloud, style), size)
         if zoom:
             viewport = Viewport.around(zoom, size, True, 0)
-        cos2 = model.cos2(axes)[shown].sum(1)
-        arrows = Arrows(
-            [model.variables[place] for place in shown], vectors * stretch, cos2, viewport, 0, model.dataset.described
-        )
+        tips = vectors * stretch
+        if len(levels):
+            means = model.level_means(axes)[np.cumsum(model.is_level)[levels] - 1]
+            tips, shown = (
+                np.vstack([np.pad(means / (spread if by_correlation else 1), flat), tips]),
+                np.r_[levels, shown],
+            )
+        names, cos2 = [model.variables[place] for place in shown], model.cos2(axes)[shown].sum(1)
+        arrows = Arrows(names, tips, cos2, viewport, 0, model.dataset.described, len(levels))
         return cls(style, size, cloud, arrows, stretch)
 
     @property
@@ -46,6 +58,9 @@ class Biplot:
         what = "loadings" if self.style.view.scaling == "distances" else "loadings × √λ"
         if self.style.view.scaling == "correlations" and self.style.model.key.power == 1:
             what = "correlations"
+        if self.arrows.levels:
+            arrows = when(self.arrows.levels < len(self.arrows.names), f"Arrows are {what} × {self.stretch:,g}. ")
+            return f"{arrows}A ◆ is the mean of a level's rows"
         return f"Arrows are {what} × {self.stretch:,g}; faint ones lie off this plane"
 
     def figure(self) -> Figure:
@@ -57,6 +72,11 @@ class Biplot:
         )
         drawn["layout"]["meta"]["caption"] = self.caption
         return drawn
+
+
+def _strongest(model: Model, among: Array, vectors: Array, view: View) -> Array:
+    places = np.flatnonzero(among)
+    return np.asarray(places[strongest(list(compress(model.variables, among)), vectors[places], view.arrows, view.add)])
 
 
 def _frame(vectors: Array, window: Window, size: Size) -> tuple[Viewport, float]:

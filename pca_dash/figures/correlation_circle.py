@@ -24,7 +24,9 @@ def circle_arrows(model: Model, axes: tuple[int, ...], most: int, added: tuple[s
 
     def against_scores(name: str) -> Array:
         return np.nan_to_num(
-            correlation(model.of_fitted(model.dataset.values(name)), np.stack(model.drawn_scores(axes)).T)
+            correlation(
+                model.of_fitted(model.dataset.values(name)), np.stack(model.drawn_scores(axes)).T, model.weights
+            )
         )
 
     tips = np.pad(np.vstack([*map(against_scores, extra), correlations[shown]]), [(0, 0), (0, 2 - len(axes))])

@@ -57,7 +57,7 @@ def draw_distances(
     viewport = Viewport.around(zoom, size, False, 0) if zoom else Viewport.around(window, size, False)
     layer = scatter.draw_rows(cloud, style, viewport)
     named = layer.rows if style.view.labels else found.ranked(NAMED_EXTREMES, np.flatnonzero(found.level == 2))
-    traces = [trace for limits in judged for trace in _limit_lines(*limits, viewport)]
+    traces = [trace for limits in judged if not found.why_unjudged for trace in _limit_lines(*limits, viewport)]
     traces += [*layer.traces, *others, scatter.row_labels(cloud, style, viewport, named)]
     return scatter.figure(cloud, style, viewport, size, traces, layer)
 

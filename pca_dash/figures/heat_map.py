@@ -3,7 +3,8 @@
 import numpy as np
 
 from pca_dash.core.model import Model
-from pca_dash.figures.loadings import Measure, measured, sequence
+from pca_dash.figures.loading_lines import sequence
+from pca_dash.figures.loadings import Measure, measured
 from pca_dash.figures.render import theme
 from pca_dash.figures.render.axes import named_axis
 from pca_dash.figures.render.theme import Figure, Size

@@ -5,12 +5,11 @@ from typing import Literal
 import numpy as np
 
 from pca_dash.core.model import Model
+from pca_dash.figures.loading_lines import sequence, sequence_axis
 from pca_dash.figures.render import theme
 from pca_dash.figures.render.axes import ROW_HEIGHT, named_axis
 from pca_dash.figures.render.theme import Figure, Size
 from pca_dash.tables.arrays import Array
-from pca_dash.tables.infer import vocabulary
-from pca_dash.tables.infer.roles import LONG_RUN
 
 Measure = Literal["loadings", "correlations", "contributions", "cos2"]
 TITLES = {"loadings": "Loading", "correlations": "Correlation", "contributions": "Contribution (%)", "cos2": "cos²"}
@@ -24,15 +23,6 @@ def measured(model: Model, measure: Measure, components: range | list[int]) -> A
         "cos2": model.cos2,
     }
     return measures[measure](components)
-
-
-def sequence(model: Model) -> Array | None:
-    """The wavelengths or years, if the variables are named by such a run."""
-    if len(model.variables) < LONG_RUN or vocabulary.position(model.variables[0]) is None:
-        return None
-    positions = np.array([vocabulary.position(name) for name in model.variables], float)
-    steps = np.diff(positions)
-    return positions if np.all(steps > 0) or np.all(steps < 0) else None
 
 
 def bars_shown(model: Model, size: Size) -> int:
@@ -54,7 +44,7 @@ def draw_loadings(model: Model, component: int, measure: Measure, size: Size, bo
                     np.r_[positions, positions[::-1]], np.r_[bounds[0], bounds[1][::-1]], theme.ACCENT, width=0, **band
                 ),
             )
-        x = theme.axis("Variable", fixedrange=True, zeroline=False, exponentformat="none")
+        x = sequence_axis(model, positions, size)
         return theme.figure(traces, size, x, theme.axis(title, fixedrange=True), dragmode=False, hovermode="x")
     return bars(model, values, title, size, bounds)
 

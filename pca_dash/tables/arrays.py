@@ -44,6 +44,17 @@ def constant_columns(matrix: Array) -> Array:
     return constant
 
 
+def moments(matrix: Array) -> tuple[Array, Array]:
+    """Each column's mean and variance, over its values that are known. NaN where they are too few."""
+    with np.errstate(all="ignore"):
+        means, sizes = matrix.mean(0), np.full(matrix.shape[1], len(matrix))
+        if has_gaps := np.isnan(means).any():
+            sizes = sizes - np.count_nonzero(np.isnan(matrix), axis=0)
+            means = np.nansum(matrix, axis=0) / sizes
+        centred = np.nan_to_num(matrix - means, copy=False) if has_gaps else matrix - means
+        return means, np.einsum("ij,ij->j", centred, centred) / np.where(sizes > 1, sizes - 1, np.nan)
+
+
 def known(values: Array) -> Array:
     return np.asarray(values[~np.isnan(values)])
 

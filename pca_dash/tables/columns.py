@@ -39,6 +39,12 @@ class Reason(StrEnum):
     SIDE_NOTE = "no name, and mostly empty"
     UNREADABLE = "neither numbers nor text"
 
+    WEIGHT = "it weights the rows"
+    FITTED_CATEGORY = "fitted as categories"
+    LEVEL = "a level of a category"
+    BESIDE_SPECTRUM = "not part of the spectrum"
+    JOINED = "from the sample sheet"
+
     DATES = "dates"
     TIMES = "times of day"
     REPEATED_TEXT = "text with repeated values"

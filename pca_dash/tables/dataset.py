@@ -1,8 +1,9 @@
 """A table as it was read."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,13 @@ from pca_dash.tables.columns import Column, Kind, role_questions
 from pca_dash.tables.notes import Note, Question, most_pressing
 from pca_dash.tables.reading import Reading
 from pca_dash.wording import listing, shorten
+
+
+class Indicator(NamedTuple):
+    """What a column of 0 and 1 stands for."""
+
+    column: str
+    level: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +38,8 @@ class Dataset:
     descriptions: Mapping[str, str] = field(default_factory=dict)  # of columns, from an SPSS or Stata file
     gap_codes: Mapping[str, list[float]] = field(default_factory=dict)  # the numbers that were read as gaps
     frame: pd.DataFrame | None = None  # that it came from
+    joined: tuple[str, int] | None = None  # the name of a sample sheet, and the rows that it matched
+    indicators: Mapping[str, Indicator] = field(default_factory=dict)  # added to fit categories
     memo: Memo = field(init=False)  # for what is worked out from it
 
     def __post_init__(self) -> None:
@@ -60,12 +70,20 @@ class Dataset:
             raise no_such_column(name, list(self.columns))
         return self.columns[name]
 
+    def source_of(self, name: str) -> str:
+        """The column as read that a variable comes from."""
+        return self.indicators[name].column if name in self.indicators else name
+
     def described(self, name: str) -> str:
         """A column's name, and then on a second line what the file says of it."""
         return "\n".join([shorten(name, 60), *filter(None, [shorten(self.descriptions.get(name, ""), 120)])])
 
     def values(self, name: str) -> Array:
         return self.numbers[:, self.columns[name].slot]
+
+    def block(self, rows: Array, names: Iterable[str]) -> Array:
+        """Some numeric columns at some rows."""
+        return np.asarray(self.numbers[np.ix_(rows, np.array([self.columns[name].slot for name in names]))])
 
     def text(self, name: str | None, rows: Array | None = None) -> Arrow:
         """A column as users see it, at the given rows. Without a name, the rows' numbers."""

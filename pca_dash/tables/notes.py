@@ -45,6 +45,7 @@ class Topic(IntEnum):
     UNFITTED_CODES = auto()
     ROWS = auto()
     SUMS = auto()
+    KIND = auto()
     MINOR_COLUMNS = auto()
     ENCODING = auto()
     OTHER_SHEET = auto()

@@ -18,6 +18,7 @@ from pca_dash.tables.infer.long_tables import as_long_table
 from pca_dash.tables.notes import Topic
 from pca_dash.tables.reading import Reading
 from pca_dash.tables.reshape import ask_about_shape, reshape
+from pca_dash.tables.sample_sheet import SHEET_READING, annotated
 
 Source: TypeAlias = Dataset | str | os.PathLike[str] | pd.DataFrame | Array | list[Any]
 
@@ -35,6 +36,16 @@ def as_dataset(source: Source, reading: Reading | None = None) -> Dataset:
     elif not isinstance(source, Dataset):
         source = assemble("array", array_draft(source), Reading(), judge_numbers=False)
     return source if reading == Reading() else reshaped(source, reading, Settings.from_environment())
+
+
+def with_sheet(dataset: Dataset, sheet: Source | None, label: str | None = None) -> Dataset:
+    if sheet is None:
+        return dataset
+    try:
+        read = as_dataset(sheet, SHEET_READING if isinstance(sheet, str | os.PathLike) else None)
+    except InputError as error:
+        raise InputError(f"The sample sheet cannot be read. {error.for_page}") from None
+    return annotated(dataset, read, label)
 
 
 def reshaped(dataset: Dataset, reading: Reading, settings: Settings) -> Dataset:

@@ -1,5 +1,6 @@
 """From what the user did to the next state. An action that leaves nothing to show is refused."""
 
+from collections import ChainMap
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -7,12 +8,12 @@ from typing import Any
 from pca_dash.core.alignment import matching_flips
 from pca_dash.errors import InputError
 from pca_dash.web import carry_over
-from pca_dash.web.components import questions, retention, selection, sidebar, upload
+from pca_dash.web.components import preparation, questions, retention, sample_sheet, selection, sidebar, upload
 from pca_dash.web.components.notices import explained
 from pca_dash.web.components.upload import UploadError
 from pca_dash.web.context import Action, Context, Showing
 from pca_dash.web.gestures import as_action
-from pca_dash.web.pages import PAGES
+from pca_dash.web.pages import in_view
 from pca_dash.web.state import DEFAULT
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.uploads import GoneError
@@ -21,10 +22,14 @@ from pca_dash.web.storage.uploads import GoneError
 HANDLERS = {
     "delete": retention.delete,
     **questions.HANDLERS,
+    **preparation.HANDLERS,
+    **sample_sheet.HANDLERS,
     **sidebar.HANDLERS,
     **selection.HANDLERS,
     **upload.HANDLERS,
 }
+# On the Data page a table may pass through readings and roles that cannot be fitted. These must not cost the analysis.
+NEVER_UNFITTED = *preparation.OF_A_KIND, "kind", "weight", "where"
 Notice = dict[str, Any]  # its text, the control that caused it, and the token of a file that could not be fitted
 
 
@@ -79,8 +84,14 @@ def _showable(context: Context) -> Context:
     return context
 
 
+def _is_fitted(context: Context) -> bool:
+    with suppress(InputError), context.turn():
+        return bool(context.model)
+    return False
+
+
 def _applied(context: Context, action: Action) -> Context:
-    if handler := (HANDLERS | dict(PAGES[context.state.place.page].handlers)).get(action.target):
+    if handler := ChainMap(*(dict(page.handlers) for page in in_view(context.state)), HANDLERS).get(action.target):
         with context.turn():
             changes = handler(context, action)
     elif action.target == "set" and isinstance(action.value, dict):
@@ -94,6 +105,10 @@ def _applied(context: Context, action: Action) -> Context:
         return after
     if before.reading != after.state.reading:
         return carry_over.to_new_reading(context, after)
+    is_new = any(before.get(name) != after.state.get(name) for name in NEVER_UNFITTED)
+    if (is_new or set(after.state.options.variable) - set(before.options.variable)) and _is_fitted(context):
+        with context.turn():
+            _ = after.model
     if before.options != after.state.options and "flip" not in changes:
         with suppress(InputError), context.turn():  # a fit that fails is refused next
             flip = matching_flips(context.model, after.model, before.view.axes(context.model, 3))

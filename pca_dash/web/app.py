@@ -6,7 +6,7 @@ from dash import Dash
 
 from pca_dash.web import change
 from pca_dash.web.components import frame, graphs
-from pca_dash.web.pages import PAGES
+from pca_dash.web.pages import PAGES, PARTS
 from pca_dash.web.routes import PLOTLY_JS, routes
 from pca_dash.web.security import guard
 from pca_dash.web.storage.open_tables import OpenTables
@@ -18,6 +18,7 @@ INDEX = """<!DOCTYPE html>
 <head>{%metas%}<meta name="color-scheme" content="light dark"><title>{%title%}</title>{%favicon%}{%css%}</head>
 <body>
 <input type="file" id="table-file" hidden><input type="file" id="rows-file" hidden>
+<input type="file" id="sheet-file" hidden>
 {%app_entry%}{%config%}{%scripts%}{%renderer%}
 </body>
 </html>"""
@@ -39,8 +40,9 @@ def create_app(tables: OpenTables, hosts: set[str], *, compress: bool = False, f
         shared_storage=None,
         add_log_handler=False,
     )
+    pages = (PAGES | PARTS).values()
     app.layout = frame.layout(prefix)
-    for register in (change.register, frame.register, graphs.register, *(page.register for page in PAGES.values())):
+    for register in (change.register, frame.register, graphs.register, *(page.register for page in pages)):
         register(app, tables)
     app.server.register_blueprint(routes(tables, prefix), url_prefix=prefix.rstrip("/"))
     # Health checks come to the root as well as through the prefix.

@@ -6,10 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pca_dash.core.preprocess.rules import Rule
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 from pca_dash.tables.arrays import Arrow
-from pca_dash.tables.columns import ROLE_OPTIONS, label_of, named
+from pca_dash.tables.columns import ROLE_OPTIONS, Role, label_of, named
+from pca_dash.tables.dataset import Dataset
 from pca_dash.web.context import Changes, Context
 from pca_dash.web.storage.uploads import GoneError
 
@@ -77,7 +79,8 @@ def _keep_possible(context: Context) -> Context:
     def can_be(option: str, name: str) -> bool:
         if name not in dataset.columns:
             return name in dataset.left_out and option != "variable"  # it waits for the table to be turned back
-        return dataset.columns[name].slot >= 0 or option not in ("variable", "supplementary")
+        is_category = option == "variable" and dataset.columns[name].role is Role.GROUP
+        return dataset.columns[name].slot >= 0 or is_category or option not in ("variable", "supplementary")
 
     kept = {option: [name for name in getattr(options, option) if can_be(option, name)] for option in ROLE_OPTIONS}
     label = options.label if options.label and can_be("label", options.label) else None
@@ -88,8 +91,22 @@ def _keep_possible(context: Context) -> Context:
         said.append(f"excluding {named(gone)}")
     kept["exclude"] = [name for name in options.exclude if name in present]
     rows = Rows.of_mask(options.exclude_rows.mask(dataset.rows))
+    numeric = {name for name, column in dataset.columns.items() if column.slot >= 0}
+    unfitted = {*kept["ignore"], *kept["supplementary"], *kept["group"], label}
+    kept["log_column"] = [name for name in options.log_column if name in numeric and name not in unfitted]
+    kept["where"] = [rule for rule in options.where if _can_hold(rule, dataset)]
+    weight = options.weight if options.weight in numeric else None
+    said += [f"the logarithm of {name}" for name in options.log_column if name not in kept["log_column"]]
+    said += [f"the rule {rule}" for rule in options.where if rule not in kept["where"]]
+    said += [f"the weights in {options.weight}"] if weight != options.weight else []
     _say_dropped(context, *said)
-    return context.changed({**kept, "label": label, "exclude_rows": rows})
+    return context.changed({**kept, "label": label, "exclude_rows": rows, "weight": weight})
+
+
+def _can_hold(rule: str, dataset: Dataset) -> bool:
+    with suppress(InputError):
+        return Rule.parse(rule, dataset).holds(dataset) is not None
+    return False
 
 
 def _with_the_same_rows(before: Context, after: Context) -> Context:

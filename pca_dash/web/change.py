@@ -11,9 +11,9 @@ from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
 from pca_dash.web.actions import follow
-from pca_dash.web.components.frame import PARTS, part_for
+from pca_dash.web.components.frame import LAYOUTS
 from pca_dash.web.context import Showing
-from pca_dash.web.pages import explore
+from pca_dash.web.pages import explore, in_view
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.views import each, news
 
@@ -22,11 +22,11 @@ MOST_ACTIONS = 50
 
 
 def register(app: Dash, tables: OpenTables) -> None:
-    boxes = [app.layout, *PARTS.values()]
+    boxes = [app.layout, *LAYOUTS.values()]
     controls = {name: box[name] for box in boxes for name in box if isinstance(box[name], CONTROLS)}
     searchable = [name for name, control in controls.items() if getattr(control, "searchable", False)]
     switches = {name for name, control in controls.items() if getattr(control, "className", "") == "switch"}
-    lasting, ids = set(app.layout), {name: set(part) for name, part in PARTS.items()}
+    lasting, ids = set(app.layout), {name: set(part) for name, part in LAYOUTS.items()}
     figures = {str(output): output for output in each("figure", *explore.GRAPHS)}
 
     @app.callback(
@@ -34,8 +34,9 @@ def register(app: Dash, tables: OpenTables) -> None:
             "showing": Output("showing", "data"),
             "figures": figures,
             "drawn": Output("drawn", "data"),
-            "due": {name: Output(f"{name}-due", "data") for name in PARTS},
+            "due": {name: Output(f"{name}-due", "data") for name in LAYOUTS},
             "page": Output("frame", "data-page"),
+            "part": Output("frame", "data-part"),
             "layout": Output("part", "children"),
             "notice": Output("notice", "data"),
             "queue": Output("actions", "data"),
@@ -57,7 +58,7 @@ def register(app: Dash, tables: OpenTables) -> None:
         if not (href and browser["screen"]):
             raise PreventUpdate
         shown, queue = before["shown"], queue[:MOST_ACTIONS]
-        present = lasting.union(ids.get(shown.get("part.children"), ()))
+        present = lasting.union(ids.get(shown.get("frame.data-part"), ()))
         moved = {
             name: now for name, now in values.items() if name in present and shown.get(f"{name}.value", now) != now
         }
@@ -75,20 +76,21 @@ def register(app: Dash, tables: OpenTables) -> None:
 
         if has_changed:
             showing.link = tables.settings.root + showing.address
-        page, part = context.state.place.page, part_for(context.state)
+        page, part = context.state.place.page, in_view(context.state)[-1].name
         drawn, marks = news(explore.draw, tables, showing, shown) if page == explore.PAGE.name else ({}, {})
-        marks |= {"url.href": href, "frame.data-page": page, "part.children": part}
+        marks |= {"url.href": href, "frame.data-page": page, "frame.data-part": part}
         marks |= {f"{name}.value": now for name, now in moved.items()}
-        is_new_part = part != shown.get("part.children")
+        is_new_part = part != shown.get("frame.data-part")
         gone = [name for name in shown if is_new_part and name.split(".")[0] not in lasting]  # a part comes back empty
-        is_due = part and not (is_new_part and _is_unmeasured(PARTS[part], showing))
+        is_due = part in LAYOUTS and not (is_new_part and _is_unmeasured(LAYOUTS[part], showing))
         return {
             "showing": showing.model_dump(),
             "figures": dict.fromkeys(figures, no_update) | drawn,
             "drawn": page == explore.PAGE.name or no_update,
-            "due": {name: bool(is_due and name == part) or no_update for name in PARTS},
+            "due": {name: bool(is_due and name == part) or no_update for name in LAYOUTS},
             "page": page if page != shown.get("frame.data-page") else no_update,
-            "layout": PARTS.get(part, []) if is_new_part else no_update,
+            "part": part if is_new_part else no_update,
+            "layout": LAYOUTS.get(part, []) if is_new_part else no_update,
             "notice": notice if notice or (before["notice"] and (moved or queue or link)) else no_update,
             "queue": _patch([0] * len(queue), {}),
             "shown": _patch(gone, {name: mark for name, mark in marks.items() if (name, mark) not in shown.items()}),

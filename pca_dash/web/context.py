@@ -23,7 +23,7 @@ from pca_dash.memo import lazy
 from pca_dash.tables.dataset import Dataset
 from pca_dash.web.migration import upgraded
 from pca_dash.web.security import OWNER_COOKIE
-from pca_dash.web.state import PageName, State
+from pca_dash.web.state import State
 from pca_dash.web.storage.open_tables import OpenTables
 
 Props: TypeAlias = dict[str, Any]  # by "id.property", as Dash names an output
@@ -84,7 +84,10 @@ class Context:
 
     @lazy
     def dataset(self) -> Dataset:
-        return self.tables.dataset(self.state.place.d, self.state.reading)
+        place, reading = self.state.place, self.state.reading
+        if place.annotate:
+            return self.tables.with_sheet(place.d, reading, place.annotate, self.state.options.label)
+        return self.tables.dataset(place.d, reading)
 
     @lazy
     def model(self) -> Model:
@@ -112,7 +115,7 @@ class Context:
     @lazy
     def fit_key(self) -> str:
         """Names the fit, without its signs or the number of components kept."""
-        return fingerprint((self.state.place.d, self.state.reading, self.model.key))
+        return fingerprint((self.state.place.d, self.state.place.annotate, self.state.reading, self.model.key))
 
     @lazy
     def has_suggestion(self) -> bool:
@@ -146,7 +149,7 @@ Handler: TypeAlias = Callable[[Context, Action], Changes]
 
 
 class Page(NamedTuple):
-    name: PageName
+    name: str
     title: str
     layout: Callable[[], list[Component]]
     register: Callable[[Dash, OpenTables], None]  # adds its callbacks

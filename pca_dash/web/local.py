@@ -13,11 +13,8 @@ from typing import Any
 import waitress
 
 from pca_dash.core.analysis import Analysis
-from pca_dash.core.options import Options
 from pca_dash.errors import InputError
 from pca_dash.settings import MB, Settings
-from pca_dash.tables.reading import Reading
-from pca_dash.tables.sources import Source, as_dataset
 from pca_dash.web.app import create_app
 from pca_dash.web.state import Place, State
 from pca_dash.web.storage.open_tables import OpenTables
@@ -45,12 +42,12 @@ def serve_file(file: Path | None, host: str, port: int | None, open_browser: boo
     _run(server, root + address, open_browser)
 
 
-def explore(source: Source | None, reading: Reading, options: Options, port: int) -> Any:
+def explore(analysis: Analysis | None, port: int) -> Any:
     tables, state = OpenTables(Settings.from_environment()), State()
-    if source is not None:
+    if analysis is not None:
         token = secrets.token_urlsafe(TOKEN_BYTES)
-        tables.lent[token] = Analysis.fit(as_dataset(source, reading), options).dataset
-        state = State(Place(d=token), options=options)
+        tables.lent[token] = analysis.dataset
+        state = State(Place(d=token), options=analysis.options)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     in_notebook = hasattr(shell, "kernel")
     server, root, _ = _server(tables, "127.0.0.1", port, framed=in_notebook)

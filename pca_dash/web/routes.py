@@ -15,7 +15,7 @@ from pca_dash.errors import InputError, LimitError
 from pca_dash.exports.files import Results
 from pca_dash.figures.render import theme
 from pca_dash.web.context import Context, Showing
-from pca_dash.web.pages import PAGES
+from pca_dash.web.pages import in_view
 from pca_dash.web.security import OWNER_COOKIE
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.receiving import receive
@@ -41,7 +41,7 @@ def routes(tables: OpenTables, prefix: str) -> Blueprint:
     def figure(name: str) -> Response:
         """On white, with its legend, and the same size on any screen."""
         context = replace(posted(), for_paper=True)
-        if name not in (figures := PAGES[context.state.place.page].figures):
+        if name not in (figures := {name: it for page in in_view(context.state) for name, it in page.figures.items()}):
             raise InputError("That figure is not on this page.")
         with context.turn():
             return Response(theme.to_json(theme.standalone(figures[name][1](context))), mimetype="application/json")
@@ -71,7 +71,9 @@ def routes(tables: OpenTables, prefix: str) -> Blueprint:
             tables.store.make_room(size)
             if "size" in request.args:  # the page asks first about a large file
                 return jsonify({}), 200
-            received = receive(tables, _blocks(), name, owner, must_fit="rows" not in request.args)
+            received = receive(
+                tables, _blocks(), name, owner, must_fit=request.args.keys().isdisjoint(["rows", "sheet"])
+            )
         except InputError as error:
             log.info("upload refused: %s", type(error).__name__)
             return jsonify(error=error.for_page), 200 if is_page else 413 if isinstance(error, LimitError) else 400

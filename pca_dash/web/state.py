@@ -50,6 +50,7 @@ ZOOM_ENDS_WITH = {
 class Place(Checked):
     page: PageName = "explore"
     d: str = "wine"  # an example's name, or an upload's token
+    annotate: str = ""  # the token of a sample sheet
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,11 @@ class Panels(Checked):
     varimax: bool = False
     new: str = ""  # the token of rows to project
     new_row: int = 0
+    as_read: bool = False  # the spectra
+    rule_column: str = ""
+    rule_sign: str = "="
+    rule_edited: int = 0  # from 1
+    first_excluded: int = 0  # in their list
     find: str = ""
     offset: int = 0
     pivot_row: str = ""

@@ -7,7 +7,9 @@ from functools import partial
 import numpy as np
 
 from pca_dash.core.decompose import refit
+from pca_dash.core.diagnostics.assumptions import why_absent
 from pca_dash.core.model import Model
+from pca_dash.errors import InputError
 from pca_dash.tables.arrays import Array
 
 SEED = 0
@@ -26,6 +28,10 @@ class Intervals:
     eigenvalues: Array
     loadings: Array
     runs: int
+
+
+def why_none(model: Model) -> str:
+    return why_absent(model, "bootstrap intervals")
 
 
 def _is_bundled(model: Model) -> bool:
@@ -51,6 +57,8 @@ def advance(model: Model, kept: int) -> float:
 
 
 def intervals(model: Model, kept: int, progress: Callable[[float], None] = lambda _: None) -> Intervals:
+    if why := why_none(model):
+        raise InputError(why)
     kept = min(kept, MOST_COMPONENTS)
 
     def build() -> Intervals:

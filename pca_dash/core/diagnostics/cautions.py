@@ -1,16 +1,18 @@
 """Reasons to doubt a picture, each with the change that answers it."""
 
+from functools import partial
+
 import numpy as np
 
 from pca_dash.core.interpret.associations import correlation
 from pca_dash.core.model import Model
-from pca_dash.core.preprocess.complete import LEAST_ROWS
+from pca_dash.core.preprocess.sequence import LEAST_ROWS
 from pca_dash.core.preprocess.shares import Shares
 from pca_dash.core.rows import Rows
 from pca_dash.tables.arrays import Array, spread
 from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS
 from pca_dash.tables.notes import Note, Rank
-from pca_dash.wording import percent, shorten
+from pca_dash.wording import listing, percent, shorten
 
 OWNS_COMPONENT = 90  # a variable's contribution
 MOSTLY, CLOSELY = 0.5, 0.8  # shares of a component's variance
@@ -18,10 +20,12 @@ BY_CHANCE = 0.05
 LEAST_PARTS, MANY_PARTS, SAMPLE_CELLS = 5, 50, 50_000  # of row totals
 LARGEST_PART, UNEVEN = 1 / 3, 0.2  # a variable's share of the total; the totals' spread, over their mean
 LITTLE_VARIANCE = 0.3
+FEW_READS = 0.2  # of the median total
 
 
 def cautions(model: Model, plotted: tuple[int, ...]) -> list[Note]:
     found = (
+        _few_reads(model),
         _units(model, plotted),
         _one_row(model, plotted),
         _row_totals(model, plotted),
@@ -30,6 +34,32 @@ def cautions(model: Model, plotted: tuple[int, ...]) -> list[Note]:
         _tie(model, plotted),
     )
     return [note for note in found if note]
+
+
+def _few_reads(model: Model) -> Note | None:
+    if model.key.kind != "counts":
+        return None
+    totals = model.remember("reads", lambda: np.nansum(model.inputs(model.rows), axis=1))
+    usual = float(np.median(totals))
+    if not len(few := np.flatnonzero(totals < FEW_READS * usual)):
+        return None
+    few = few[np.argsort(totals[few])]
+    names = [
+        f"{name} ({totals[at]:,.0f})" for name, at in zip(model.row_names(model.rows[few[:3]], 30), few, strict=False)
+    ]
+    text = (
+        f"Far fewer reads than the median of {usual:,.0f} are in {listing(names, total=len(few))}. "
+        "Such a sample can stand apart for that reason alone."
+    )
+    return _excluding(model, model.rows[few], text)
+
+
+def _excluding(model: Model, rows: Array, text: str) -> Note:
+    excluded = model.key.exclude_rows.mask(model.dataset.rows)
+    excluded[rows] = True
+    return Note(
+        text, Rank.WARNING, f"Exclude {'it' if len(rows) == 1 else 'them'}", {"exclude_rows": Rows.of_mask(excluded)}
+    )
 
 
 def _units(model: Model, plotted: tuple[int, ...]) -> Note | None:
@@ -48,15 +78,17 @@ def _units(model: Model, plotted: tuple[int, ...]) -> Note | None:
 
 def _one_row(model: Model, plotted: tuple[int, ...]) -> Note | None:
     for component, scores in zip(plotted, model.drawn_scores(plotted), strict=True):
-        top = int(np.abs(scores).argmax())
-        share = float(model.row_shares(scores[[top]], [component])[0])
+        top, share = model.remember(("largest part", component), partial(_largest_part, model, scores, component))
         if share > MOSTLY and _is_rare(share, len(scores)):
             row = model.rows[[top]]
             text = f"One row, {model.row_names(row, 30)[0]}, makes up {percent(share)} of PC{component + 1}."
-            excluded = model.key.exclude_rows.mask(model.dataset.rows)
-            excluded[row] = True
-            return Note(text, Rank.WARNING, "Exclude it", {"exclude_rows": Rows.of_mask(excluded)})
+            return _excluding(model, row, text)
     return None
+
+
+def _largest_part(model: Model, scores: Array, component: int) -> tuple[int, float]:
+    shares = model.row_shares(scores[:, None], [component])
+    return int(shares.argmax()), float(shares.max())
 
 
 def _is_rare(share: float, n: int) -> bool:
@@ -80,7 +112,8 @@ def _follower(
 
 
 def _row_totals(model: Model, plotted: tuple[int, ...]) -> Note | None:
-    if model.key.shares or len(model.variables) < LEAST_PARTS:
+    is_plain = model.key.kind == "measurements" and not (model.key.steps.keys() - {"log"} or model.dataset.indicators)
+    if not is_plain or len(model.variables) < LEAST_PARTS:
         return None
     rows = spread(len(model.rows), int(np.clip(SAMPLE_CELLS // len(model.variables), 20, 1000)))
     totals = model.remember("totals", lambda: _totals(model.original(model.rows[rows])))

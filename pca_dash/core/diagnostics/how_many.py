@@ -7,7 +7,7 @@ import numpy as np
 from pca_dash.core import shuffling
 from pca_dash.core.decompose import decompose
 from pca_dash.core.model import Model
-from pca_dash.tables.arrays import Array
+from pca_dash.tables.arrays import Array, spread
 
 INSTANT_CELLS = 1e6
 CLOSED = 0.1  # the spread of the totals, as a share of what unrelated variables would give
@@ -42,7 +42,9 @@ def _shuffle(model: Model) -> Shuffled:
     complete, picked = model.prepared.complete, model.prepared.picked
     n, p = complete.values.shape
     observed, deviation = _without_fills(model) if complete.fill else (model.eigenvalues, model.scaling.deviation)
-    if p > n:
+    if model.weights is not None or model.dataset.indicators:
+        found = _with_weights_or_levels(model, deviation)
+    elif p > n:
         found = shuffling.wide_eigenvalues(model.scaling.apply(model.prepared.observed()))
     else:
         scales = np.outer(deviation, deviation)
@@ -51,10 +53,25 @@ def _shuffle(model: Model) -> Shuffled:
     line = np.quantile(found, 0.95, axis=0) if runs >= ENOUGH_RUNS else found.mean(0) + 2 * found.std(0, ddof=1)
     # Filling raises an eigenvalue by no evidence, so its line rises with it.
     line *= model.eigenvalues / observed
-    if model.key.shares or _is_closed(model):  # its variance has one dimension fewer than its shuffles'
+    if model.key.shares or (
+        not model.dataset.indicators and _is_closed(model)
+    ):  # its variance has one dimension fewer than its shuffles'
         line *= len(picked) / (len(picked) - 1)
     above = model.eigenvalues > line * (1 + 1e-6)
     return Shuffled(line, runs, rows, model.rank if above.all() else int(above.argmin()))
+
+
+def _with_weights_or_levels(model: Model, deviation: Array) -> Array:
+    complete, picked, n = model.prepared.complete, model.prepared.picked, len(model.rows)
+    effort = shuffling.effort(n, len(picked))
+    some, weights = spread(n, effort.rows), np.ones(n) if model.weights is None else model.weights
+    sample = shuffling.centred(model.prepared.observed(some))
+    sources = np.unique(list(map(model.dataset.source_of, model.variables)), return_inverse=True)[1]
+    if len(picked) > n:
+        return shuffling.wide_by_source(sample, weights, sources, deviation, effort.runs)
+    reduced = complete.reduced_without_fills if complete.fill else complete.reduced
+    root = reduced.root[:, picked] / model.scaling.scale
+    return shuffling.by_source(sample, weights, some, sources, root.T @ root / (n - 1), effort.runs)
 
 
 def _is_closed(model: Model) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from pca_dash.core import shuffling
 from pca_dash.core.decompose import refit
 from pca_dash.core.diagnostics import residuals
+from pca_dash.core.diagnostics.assumptions import why_absent
 from pca_dash.core.diagnostics.residuals import Moments, possible
 from pca_dash.core.model import Model
 from pca_dash.tables.arrays import Array, spread
@@ -59,8 +60,10 @@ def _moments(model: Model, kept: int) -> Moments | None:
 def cross_validated(model: Model) -> int | None:
     """The number of components that best predicts each value of a left-out row from its other values.
 
-    None if that is more than are tried.
+    None if that is more than are tried, or has no sound form.
     """
+    if why_absent(model, "cross-validated errors"):
+        return None
     return model.remember("cross-validated", lambda: _cross_validated(model))
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_dash.core.diagnostics import left_out, residuals
+from pca_dash.core.diagnostics.assumptions import why_absent
 from pca_dash.core.diagnostics.residuals import Moments
 from pca_dash.core.model import Model
 from pca_dash.memo import lazy
@@ -23,6 +24,9 @@ class Limits(NamedTuple):
     extreme: float
 
 
+NO_LIMITS = Limits(np.inf, np.inf)
+
+
 @dataclass(frozen=True, eq=False)
 class Distances:
     t2: Array
@@ -30,6 +34,15 @@ class Distances:
     t2_limits: Limits
     q_limits: Limits  # for a row at the centre
     t2_ceiling: float = np.inf  # a row so far out would pull the components onto itself, and have no Q
+    why_unjudged: str = ""  # the limits are then infinite, and the levels mean nothing
+
+    @property
+    def level_names(self) -> tuple[str, ...]:
+        return ("not judged",) * len(LEVELS) if self.why_unjudged else LEVELS
+
+    @property
+    def known_level(self) -> Array:
+        return np.full(len(self.t2), np.nan) if self.why_unjudged else self.level
 
     @lazy
     def _q_at_centre(self) -> Array:
@@ -63,6 +76,8 @@ def _of_fitted_rows(model: Model, kept: int) -> Distances:
     from scipy.special import betainccinv
 
     n, found = len(model.rows), residuals.of(model, kept)
+    if why := why_absent(model, "outlier limits"):
+        return Distances(found.t2, found.q, NO_LIMITS, NO_LIMITS, why_unjudged=why)
     tails, ceiling = _tails(n, found.moments), residuals.t2_ceiling(n)
     t2_limits = ceiling * betainccinv(kept / 2, (n - kept - 1) / 2, tails) if kept < n - 1 else tails * np.inf
     return Distances(found.t2, found.q, Limits(*t2_limits.tolist()), _q_limits(found.moments, tails), ceiling)
@@ -71,9 +86,11 @@ def _of_fitted_rows(model: Model, kept: int) -> Distances:
 def of_new_rows(model: Model, kept: int, scaled: Array) -> Distances:
     from scipy.special import fdtri, ndtr, stdtrit
 
-    n, moments = len(model.rows), left_out.moments(model, kept)
     t2, misfit = residuals.t2_and_misfit(model, scaled, model.loadings(range(kept)))
     q = np.einsum("ij,ij->j", misfit, misfit) * (kept < len(model.variables))
+    if why := why_absent(model, "outlier limits"):
+        return Distances(t2, q, NO_LIMITS, NO_LIMITS, why_unjudged=why)
+    n, moments = len(model.rows), left_out.moments(model, kept)
     tails = _tails(len(scaled), moments)
     t2_limits = kept * (n * n - 1) / (n * (n - kept)) * fdtri(kept, n - kept, 1 - tails)
     # The spread of Q is itself an estimate, as in Student's t.
@@ -91,7 +108,7 @@ def _q_limits(moments: Moments | None, tails: Array) -> Limits:
     from scipy.special import chdtri
 
     if moments is None:
-        return Limits(np.inf, np.inf)
+        return NO_LIMITS
     first, second, third = moments
     h = second**3 / third**2
     return Limits(*(first * (1 + (chdtri(h, tails) - h) * np.sqrt(second / h))).tolist())

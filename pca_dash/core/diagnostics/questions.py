@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pca_dash.core.diagnostics import skew
+from pca_dash.core.diagnostics import kinds, skew
 from pca_dash.core.model import Model
 from pca_dash.core.options import Options
 from pca_dash.tables.columns import Column, Reason, named, role_questions
@@ -15,8 +15,15 @@ MOST_TRIED = 50  # variables
 
 
 def questions_of(model: Model) -> list[Question]:
-    found = model.remember("questions", lambda: (_lost_to_gaps(model), skew.question(model)))
+    found = model.remember("questions", lambda: (_lost_to_gaps(model), _preparation(model)))
     return [*before_fitting(model.dataset, model.key, model.prepared.columns), *filter(None, found)]
+
+
+def _preparation(model: Model) -> Question | None:
+    """Not while the table may yet be turned."""
+    if any(doubt.topic is Topic.ORIENTATION for doubt in model.dataset.doubts):
+        return None
+    return kinds.question(model) or skew.question(model)
 
 
 def before_fitting(dataset: Dataset, options: Options, columns: dict[str, Column]) -> list[Question]:
@@ -34,7 +41,7 @@ def _lost_to_gaps(model: Model) -> Question | None:
     if not lost or model.key.missing != "auto":
         return None
     dataset, lost = model.dataset, sorted(lost, key=lambda column: column.gaps)
-    complete = ~model.prepared.excluded
+    complete = model.prepared.wanted
     for column in map(dataset.columns.__getitem__, model.variables):
         complete = complete & ~np.isnan(dataset.values(column.name)) if column.gaps else complete
     saved: list[str] = []

@@ -12,7 +12,7 @@ LEAST_ROWS, MANY_FEATURES = 20, 100  # fewer rows of so many variables are judge
 
 
 def as_cause_of_outliers(model: Model, kept: int) -> Note | None:
-    if model.key.log or outliers.of_fitted_rows(model, kept).level.max() < outliers.LEVELS.index("extreme"):
+    if _is_settled(model) or outliers.of_fitted_rows(model, kept).level.max() < outliers.LEVELS.index("extreme"):
         return None
     text = "Many variables are skewed, which is enough to make sound rows look extreme."
     return (
@@ -27,12 +27,18 @@ def question(model: Model) -> Question | None:
         said, sample = "The values differ greatly in size, as counts and intensities do", _sample(model).reshape(-1, 1)
     else:
         return None
-    is_asked = not model.key.log and _logs_would_help(sample, STRONG)
+    is_asked = not _is_settled(model) and _logs_would_help(sample, STRONG)
     return Question(Topic.SKEW, f"{said}. Take logarithms?", {"log": True}) if is_asked else None
 
 
+def _is_settled(model: Model) -> bool:
+    """By logarithms, or by the steps of a kind of data."""
+    return model.key.kind != "measurements" or bool(model.key.steps.keys() - {"shares", "top"})
+
+
 def _sample(model: Model) -> Array:
-    return model.original(model.rows[spread(len(model.rows), 1000)], spread(len(model.variables), 200))
+    numbers = np.flatnonzero(~model.is_level)
+    return model.original(model.rows[spread(len(model.rows), 1000)], numbers[spread(len(numbers), 200)])
 
 
 def _logs_would_help(sample: Array, least: float) -> bool:

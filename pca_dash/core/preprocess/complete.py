@@ -1,4 +1,4 @@
-"""A matrix without gaps: rows left out, shares and logarithms taken, and the rest filled in."""
+"""A matrix without gaps, ready to be centred: what the steps made of the chosen rows and variables."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,33 +6,31 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_dash.core import shuffling
-from pca_dash.core.decompose import Reduced, is_wide, reduce_rows
-from pca_dash.core.options import Missing, Options
-from pca_dash.core.preprocess import gaps
+from pca_dash.core.decompose import Reduced, is_wide, reduce_rows, reduce_weighted
+from pca_dash.core.options import Options
 from pca_dash.core.preprocess.fill import Fill, fill
-from pca_dash.core.preprocess.logs import Logs
 from pca_dash.core.preprocess.scaling import Scaling
-from pca_dash.core.preprocess.shares import Shares
-from pca_dash.core.preprocess.step import Step, run
-from pca_dash.errors import InputError
+from pca_dash.core.preprocess.sequence import Chosen, Work
+from pca_dash.core.preprocess.step import Step
 from pca_dash.memo import lazy
-from pca_dash.tables.arrays import Array, constant_columns, count_gaps, spread, take_rows
-from pca_dash.tables.columns import Column
-from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.arrays import Array, constant_columns, count_gaps, spread
 from pca_dash.tables.notes import Note
-from pca_dash.wording import listing
-
-LEAST_ROWS = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Complete:
-    """A matrix without gaps. It may hold more columns than are fitted, so that leaving one out costs nothing."""
+    """It may hold more columns than are fitted, so that leaving one out costs nothing."""
 
     values: Array
     slots: Array  # of its columns in Dataset.numbers
     rows: Array  # positions in the table as read
+    weights: Array | None  # with a mean of 1
+    is_level: Array  # masks the columns that stand for levels of a category
     steps: tuple[Step, ...]
+    inputs: Array  # the slots that go into the steps
+    outputs: Array  # and those that come out
+    too_empty: Array  # and those that were lost to gaps
+    input_rows: Array  # that the steps were fitted to, in the order in which they took them
     fill: Fill | None
     notes: tuple[Note, ...]
     omitted: list[tuple[Array, str]]  # positions of rows, and why they were left out
@@ -43,16 +41,19 @@ class Complete:
         rows, columns = self.values.shape
         root = 8 * columns * (rows if is_wide(rows, columns) else columns)
         gaps = self.fill.cells.nbytes + root if self.fill else 0
-        return int(self.values.nbytes + self.rows.nbytes + root + gaps)
+        return int(self.values.nbytes + 3 * self.rows.nbytes + root + gaps)
 
     @lazy
     def reduced(self) -> Reduced:
-        return reduce_rows(self.values)
+        return self._reduced(self.values)
 
     @lazy
     def reduced_without_fills(self) -> Reduced:
         """With each gap at its column's mean."""
-        return reduce_rows(shuffling.centred(self.observed()))
+        return self._reduced(shuffling.centred(self.observed()))
+
+    def _reduced(self, values: Array) -> Reduced:
+        return reduce_rows(values) if self.weights is None else reduce_weighted(values, self.weights)
 
     @lazy
     def shuffled(self) -> Array:
@@ -64,10 +65,22 @@ class Complete:
         """With NaN where a gap was filled."""
         return np.where(self.fill.cells[rows], np.nan, self.values[rows]) if self.fill else self.values[rows]
 
+    @lazy
+    def _spread(self) -> Array:
+        if not self.fill or self.fill.spread is None:
+            return self.reduced.deviation
+        if self.weights is None:
+            return self.fill.spread
+        with np.errstate(invalid="ignore"):
+            return np.asarray(self.reduced.deviation * self.fill.spread / self.values.std(0, ddof=1))
+
     def scaling(self, picked: Array, power: float) -> Scaling:
-        whole = self.fill.spread if self.fill else None
-        deviation = self.reduced.deviation if whole is None else whole
-        return Scaling(self.reduced.mean[picked], deviation[picked], power, whole is not None)
+        mean, n, of_levels = self.reduced.mean[picked], len(self.rows), None
+        if self.is_level[picked].any():
+            # The root of a level's share, on the same n - 1 as the numbers' deviations.
+            of_levels = np.sqrt(np.where(self.is_level[picked], np.maximum(mean, 1e-9), np.nan) * n / (n - 1))
+        allows_for_gaps = bool(self.fill and self.fill.spread is not None)
+        return Scaling(mean, self._spread[picked], power, allows_for_gaps, self.weights is not None, of_levels)
 
     @lazy
     def constant(self) -> Array:
@@ -80,85 +93,34 @@ class Outline(NamedTuple):
     filled: int
 
 
-def complete(dataset: Dataset, columns: list[Column], keep: Array, options: Options) -> Complete:
-    """`columns` are in the order of their slots, and `keep` masks the rows."""
-    work = _Work(dataset, columns, keep, options)
-    values, filled = work.values, None
+def complete(chosen: Chosen, options: Options) -> Complete:
+    work, dataset = Work(chosen, options), chosen.dataset
+    values, filled, weights = work.values, None, None
+    if options.weight and work.is_enough:
+        weights = dataset.values(options.weight)[work.rows]
+        weights = weights / weights.max()  # so that their sum cannot overflow
+        weights /= weights.mean()
     if work.method != "drop" and work.is_enough:
-        values, filled = fill(values, by_pca=work.method == "pca")
-    notes = *work.notes, *(filled.notes(work.names) if filled else ())
-    return Complete(values, work.slots, work.rows, tuple(work.steps), filled, notes, work.omitted)
+        values, filled = fill(values, work.method == "pca", weights)
+    return Complete(
+        values,
+        work.slots,
+        work.rows,
+        weights,
+        work.slots >= dataset.numbers.shape[1] - len(dataset.indicators),
+        tuple(work.steps),
+        work.inputs,
+        work.outputs,
+        work.too_empty,
+        work.input_rows,
+        filled,
+        (*work.notes, *(filled.notes(work.names) if filled else ())),
+        work.omitted,
+    )
 
 
-def outline(dataset: Dataset, columns: list[Column], keep: Array, options: Options) -> Outline:
+def outline(chosen: Chosen, options: Options) -> Outline:
     """What `complete` would come to, without the cost of filling."""
-    values = _Work(dataset, columns, keep, options).values
+    values = Work(chosen, options).values
     varying = ~constant_columns(values) if len(values) else np.zeros(values.shape[1], bool)
     return Outline(len(values), int(varying.sum()), int(count_gaps(values)[varying].sum()))
-
-
-class _Work:
-    """The matrix up to the filling. It stays a view of the dataset's until a step has to change it."""
-
-    def __init__(self, dataset: Dataset, columns: list[Column], keep: Array, options: Options) -> None:
-        self.columns = columns
-        self.slots = slots = np.array([column.slot for column in columns])
-        adjacent = slots[-1] - slots[0] == len(slots) - 1
-        self.values = dataset.numbers[:, slots[0] : slots[-1] + 1] if adjacent else dataset.numbers[:, slots]
-        self.rows = np.arange(dataset.rows)
-        self.steps: list[Step] = []
-        self.notes: list[Note] = []
-        self.omitted: list[tuple[Array, str]] = []
-        self.keep_only(rows=keep)
-        has_gaps = keep.any() and any(column.gaps for column in columns)
-        self.method = self.plan_gaps(options.missing) if has_gaps else "drop"
-        if options.shares:
-            self.check_totals()
-        if options.shares and self.is_enough:
-            self.take(Shares.fit(self.values))
-        if options.log and self.is_enough:
-            self.take(Logs.fit(self.values))
-
-    @property
-    def is_enough(self) -> bool:
-        return len(self.rows) >= LEAST_ROWS and len(self.slots) >= 2
-
-    def take(self, step: Step) -> None:
-        self.values = run([step], self.values)
-        self.steps.append(step)
-        self.notes += step.notes(self.names)
-
-    def names(self, which: Array) -> str:
-        first = set(self.slots[which][:5].tolist())
-        return listing([column.name for column in self.columns if column.slot in first], total=int(which.sum()))
-
-    def keep_only(self, rows: Array | None = None, columns: Array | None = None) -> None:
-        if columns is not None and not columns.all():
-            self.values, self.slots = self.values[:, columns], self.slots[columns]
-        if rows is not None and not rows.all():
-            self.values, self.rows = take_rows(self.values, rows), self.rows[rows]
-
-    def leave_out(self, rows: Array, why: str) -> None:
-        if rows.any():
-            self.omitted.append((self.rows[rows], why))
-            self.keep_only(rows=~rows)
-
-    def plan_gaps(self, asked: Missing) -> str:
-        """Leave out what will not be filled, and give the method for the rest."""
-        missing = np.isnan(self.values)
-        plan = gaps.plan(missing, asked)
-        why = (
-            f"with gaps in {self.names(np.any(missing, axis=0))}" if plan.method == "drop" else "for being mostly empty"
-        )
-        self.keep_only(columns=plan.columns)
-        self.leave_out(~plan.rows, why)
-        if plan.filled:  # a variable may have had its only values in those rows
-            self.keep_only(columns=~np.all(np.isnan(self.values), axis=0))
-        return plan.method if plan.filled else "drop"
-
-    def check_totals(self) -> None:
-        if (negative := np.fmin.reduce(self.values, initial=0) < 0).any():
-            raise InputError(
-                f"Shares of a total need values of zero or more, but {self.names(negative)} has negatives."
-            )
-        self.leave_out(np.nansum(self.values, axis=1) == 0, "with a total of zero")

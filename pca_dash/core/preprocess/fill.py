@@ -41,7 +41,7 @@ class Fill:
         return [Note(f"Filled {cells} {how}. The gaps were in {names(np.any(self.cells, axis=0))}.", Rank.OMISSION)]
 
 
-def fill(matrix: Array, by_pca: bool) -> tuple[Array, Fill | None]:
+def fill(matrix: Array, by_pca: bool, weights: Array | None) -> tuple[Array, Fill | None]:
     """A constant variable is not fitted, so its gaps get its one value and count for nothing."""
     varying = ~constant_columns(matrix)
     values = np.array(matrix, order="F")
@@ -56,6 +56,9 @@ def fill(matrix: Array, by_pca: bool) -> tuple[Array, Fill | None]:
         spread = np.zeros(len(varying))
         rank, spread[varying] = _fill_by_pca(part, rows, columns)
         found = Fill(cells, rank, spread)
+    if weights is not None and not found.rank:
+        part[rows, columns] = 0
+        part[rows, columns] = (weights @ part / (weights @ ~cells[:, varying]))[columns]
     if part is not values:
         values[:, varying] = part
     return values, found

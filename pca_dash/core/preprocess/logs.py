@@ -5,25 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from pca_dash.core.preprocess.step import Code, Names, Step, literal
-from pca_dash.errors import InputError
+from pca_dash.core.preprocess.step import Code, Names, Reversible, literal
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.notes import Note, Rank
+from pca_dash.wording import when
 
 
 @dataclass(frozen=True, eq=False)
-class Logs(Step):
+class Logs(Reversible):
     name = "log"
     offsets: Array  # added first
     logged: Array  # masks the columns; the others stay as they are
-    negative: Array
+    negative: Array  # and those that were asked for in vain
 
     @classmethod
-    def fit(cls, rows: Array) -> "Logs":
+    def fit(cls, rows: Array, asked: Array) -> "Logs":
         low = np.fmin.reduce(rows)
         least_positive = np.fmin.reduce(rows, where=rows > 0, initial=np.inf)
-        logged = (low >= 0) & np.isfinite(least_positive)
-        return cls(np.where(logged & (low == 0), least_positive / 2, 0), logged, low < 0)
+        logged = asked & (low >= 0) & np.isfinite(least_positive)
+        return cls(np.where(logged & (low == 0), least_positive / 2, 0), logged, asked & (low < 0))
 
     def apply(self, rows: Array) -> Array:
         return np.where(self.logged, np.log(rows + self.offsets), rows)
@@ -40,7 +40,8 @@ class Logs(Step):
 
     def notes(self, names: Names) -> list[Note]:
         zeros = f" Half the least positive value was first added to {names(self.offsets > 0)}, because of zeros."
-        taken = Note(f"Took natural logarithms.{zeros if self.offsets.any() else ''}", Rank.GUESS)
+        which = when(not (self.logged | self.negative).all(), f" of {names(self.logged)}")
+        taken = Note(f"Took natural logarithms{which}.{when(self.offsets.any(), zeros)}", Rank.GUESS)
         refused = Note(f"No log was taken of {names(self.negative)}, because of negative values.", Rank.WARNING)
         return [note for note, columns in ((taken, self.logged), (refused, self.negative)) if columns.any()]
 
@@ -60,6 +61,4 @@ class Logs(Step):
     def to_sklearn(self) -> Any:
         from sklearn.preprocessing import FunctionTransformer
 
-        if self.offsets.any() or not self.logged.all():
-            raise InputError("scikit-learn cannot express the option log for variables with zeros or negatives.")
-        return FunctionTransformer(np.log)
+        return FunctionTransformer(np.log) if self.logged.all() and not self.offsets.any() else super().to_sklearn()

@@ -1,15 +1,16 @@
 """Centring, and dividing by a power of the standard deviation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from pca_dash.core.preprocess.step import Code, Names, Step, literal
+from pca_dash.core.preprocess.step import Code, Names, Reversible, literal
 from pca_dash.errors import InputError
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.notes import Note, Rank
+from pca_dash.wording import when
 
 BRIEF = {1: "standardised", 0.5: "Pareto-scaled", 0: "centred only"}
 WORDS = {
@@ -20,12 +21,14 @@ WORDS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Scaling(Step):
+class Scaling(Reversible):
     name = "scale"
     mean: Array
     spread: Array  # the standard deviations before scaling
     power: float
     allows_for_gaps: bool = False  # the spread is wider than that of the filled values
+    is_weighted: bool = False
+    of_levels: Array | None = None  # what each level of a category is divided by instead, and NaN for a number
 
     def __post_init__(self) -> None:
         if not np.all((self.spread > 1e-140) & (self.spread < 1e140)):
@@ -33,7 +36,10 @@ class Scaling(Step):
 
     @lazy
     def scale(self) -> Array:
-        return np.asarray(self.spread**self.power)
+        scale = self.spread**self.power
+        return np.asarray(
+            scale if self.of_levels is None else np.where(np.isnan(self.of_levels), scale, self.of_levels)
+        )
 
     @lazy
     def deviation(self) -> Array:
@@ -51,34 +57,51 @@ class Scaling(Step):
         return np.asarray(rows * self.scale + self.mean)
 
     def of_columns(self, picked: Array) -> "Scaling":
-        return Scaling(self.mean[picked], self.spread[picked], self.power, self.allows_for_gaps)
+        of_levels = None if self.of_levels is None else self.of_levels[picked]
+        return replace(self, mean=self.mean[picked], spread=self.spread[picked], of_levels=of_levels)
 
     @property
     def brief(self) -> str:
-        return BRIEF[self.power]
+        return BRIEF[self.power] + when(self.is_weighted, " · weighted")
 
     def notes(self, names: Names) -> list[Note]:
         gaps = (
             " They include the part of each gap that its fill cannot predict, so the shares add up to less than 100%."
         )
-        text = f"Each variable was {WORDS[self.power]}; variances use n − 1."
-        return [Note(text + gaps if self.allows_for_gaps else text, Rank.GUESS)]
+        text = (
+            f"Each {when(self.of_levels is not None, 'numeric ')}variable was {WORDS[self.power]}; variances use n − 1."
+        )
+        return [Note(text + when(self.allows_for_gaps, gaps), Rank.GUESS)]
 
     @property
     def code(self) -> Code:
-        """It may refer to the fitted rows as `data`."""
-        python, r = ["rows = rows - data.mean()"], ["rows <- sweep(rows, 2, colMeans(data))"]
-        if not self.power:
+        """It may refer to the fitted rows as `data`, and to their `weights`."""
+        centre, spread = Code(["data.mean()"], ["colMeans(data)"]), Code(["data.std()"], ["apply(data, 2, sd)"])
+        if self.is_weighted:
+            centre = Code(["weights @ data / len(data)"], ["colMeans(weights * data)"])
+            spread = Code(
+                ["np.sqrt(weights @ (data - centre) ** 2 / (len(data) - 1))"],
+                ["sqrt(colSums(weights * sweep(data, 2, centre)^2) / (nrow(data) - 1))"],
+            )
+        python = [f"centre = {centre.python[0]}", "rows = rows - centre"]
+        r = [f"centre <- {centre.r[0]}", "rows <- sweep(rows, 2, centre)"]
+        if not self.power and self.of_levels is None:
             return Code(python, r)
         if self.allows_for_gaps:
             python.append(f"spread = np.array([{literal(self.spread)}])  # wider than the filled values'")
             r.append(f"spread <- c({literal(self.spread)})  # wider than the filled values'")
         else:
-            python.append("spread = data.std().to_numpy()  # with n - 1; StandardScaler would use n")
-            r.append("spread <- apply(data, 2, sd)")
-        python.append("rows = rows / spread" if self.power == 1 else "rows = rows / np.sqrt(spread)  # Pareto scaling")
-        r.append(f'rows <- sweep(rows, 2, {"spread" if self.power == 1 else "sqrt(spread)"}, "/")')
-        return Code(python, r)
+            python.append(f"spread = np.array({spread.python[0]})  # with n - 1; StandardScaler would use n")
+            r.append(f"spread <- {spread.r[0]}")
+        if self.power != 1:
+            python.append(f"spread = spread**{self.power:g}  # {BRIEF[self.power]}")
+            r.append(f"spread <- spread^{self.power:g}  # {BRIEF[self.power]}")
+        if self.of_levels is not None:  # the levels come last
+            first = int(np.isnan(self.of_levels).sum())
+            python.append(f"spread[{first}:] = np.sqrt(centre.iloc[{first}:] * len(data) / (len(data) - 1))  # FAMD")
+            r.append(f"levels <- {first + 1}:ncol(data)")
+            r.append("spread[levels] <- sqrt(centre[levels] * nrow(data) / (nrow(data) - 1))  # FAMD")
+        return Code([*python, "rows = rows / spread"], [*r, 'rows <- sweep(rows, 2, spread, "/")'])
 
     def to_sklearn(self) -> Any:
         from sklearn.preprocessing import StandardScaler

@@ -3,16 +3,20 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_dash.core.options import Missing, Options
-from pca_dash.core.preprocess.complete import LEAST_ROWS, Complete, Outline, complete, outline
+from pca_dash.core.preprocess import rules, spectra
+from pca_dash.core.preprocess.complete import Complete, Outline, complete, outline
+from pca_dash.core.preprocess.keep import Keep
 from pca_dash.core.preprocess.logs import Logs
-from pca_dash.core.preprocess.step import Step
+from pca_dash.core.preprocess.roles import bands, columns_in_force
+from pca_dash.core.preprocess.sequence import LEAST_ROWS, Chosen
+from pca_dash.core.preprocess.step import Reversible, Step
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError, LayoutError
 from pca_dash.memo import NAME_BYTES, lazy
@@ -21,6 +25,7 @@ from pca_dash.tables.columns import Column, Reason, Role, by_reason, label_of, n
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.infer.names import is_made_up
 from pca_dash.tables.notes import MOST_NAMED, Note, Rank
+from pca_dash.tables.timeline import timeline
 from pca_dash.wording import count, listing, shorten
 
 NAMED_IN_TEXT = 3  # rows
@@ -33,18 +38,36 @@ class Prepared:
     complete: Complete
     complete_key: Hashable  # in the dataset's memo
     picked: Array  # the variables' columns in complete.values
-    excluded: Array  # mask of the rows that the user left out
+    excluded: Array  # mask of the rows that the user left out by hand
+    wanted: Array  # and of those that neither that nor a rule left out
     notes: tuple[Note, ...]
 
     @property
     def nbytes(self) -> int:
         """Without `complete`, which the memo counts by itself."""
-        return self.excluded.nbytes + NAME_BYTES * len(self.columns)
+        return 2 * self.excluded.nbytes + NAME_BYTES * len(self.columns)
+
+    @lazy
+    def reversible_steps(self) -> list[Reversible] | None:
+        """The steps before centring, for the variables alone; None if any is not reversible."""
+        steps = [step for step in self.complete.steps if isinstance(step, Reversible)]
+        return [step.of_columns(self.picked) for step in steps] if len(steps) == len(self.complete.steps) else None
 
     @lazy
     def steps(self) -> list[Step]:
-        """Those before centring."""
-        return [step.of_columns(self.picked) for step in self.complete.steps]
+        """From the inputs as read to the variables before centring."""
+        if self.reversible_steps is not None:
+            return [*self.reversible_steps]
+        complete = self.complete
+        return [*complete.steps, Keep(np.searchsorted(complete.outputs, complete.slots[self.picked]))]
+
+    @lazy
+    def inputs(self) -> list[str]:
+        """The columns that the steps need."""
+        if self.reversible_steps is not None:
+            return self.variables
+        names = {column.slot: name for name, column in self.columns.items()}
+        return [names[slot] for slot in self.complete.inputs.tolist()]
 
     @property
     def filled(self) -> Array | None:
@@ -54,11 +77,11 @@ class Prepared:
     @property
     def logged(self) -> set[str]:
         masks = (step.logged for step in self.steps if isinstance(step, Logs))
-        return {name for mask in masks for name in compress(self.variables, mask)}
+        return {name for mask in masks for name in compress(self.inputs, mask)}
 
     @lazy
     def others(self) -> list[Column]:
-        """The columns that are not fitted, which are few even in a wide table."""
+        """The columns that are no variables, which are few even in a wide table."""
         return [column for column in self.columns.values() if column.role is not Role.VARIABLE]
 
     def named(self, role: Role) -> list[str]:
@@ -81,71 +104,97 @@ class Prepared:
 
 
 def prepare(dataset: Dataset, options: Options) -> Prepared:
-    options = replace(options.of_decomposition, standardise=True, pareto=False)
+    options = replace(options.of_decomposition, standardise=None, pareto=False)
     prepared = dataset.memo.get(options, lambda: _prepare(dataset, options))
     # Used last, the matrix outlasts every result that holds on to it, and so stays counted.
     dataset.memo.get(prepared.complete_key, lambda: prepared.complete)
     return prepared
 
 
-def columns_in_force(dataset: Dataset, options: Options) -> dict[str, Column]:
-    columns = dict(dataset.columns)
-    if options.label in columns:
-        columns |= {name: c._replace(role=Role.IGNORED) for name, c in columns.items() if c.role is Role.LABEL}
-    for name, role in options.roles().items():
-        if name in dataset.left_out and name not in columns and role is not Role.VARIABLE:
-            continue  # of the file as it was saved; transposing has already left it out
-        column = dataset.column(name)
-        if role in (Role.VARIABLE, Role.SUPPLEMENTARY) and column.slot < 0:
-            raise InputError(f"The column {name!r} holds {column.kind}, not numbers. Make it a group or a label.")
-        columns[name] = column._replace(role=role, reason=Reason.CHOSEN)
-    return columns
+class _Choice(NamedTuple):
+    columns: dict[str, Column]
+    variables: list[Column]
+    excluded: Array
+    wanted: Array
+    notes: list[Note]
+
+
+def _choose(dataset: Dataset, options: Options) -> _Choice:
+    """What the user asks for, before any step has seen it."""
+    columns, notes = columns_in_force(dataset, options), []
+    variables = [column.name for column in columns.values() if column.role is Role.VARIABLE]
+    _check_enough(dataset, variables, dataset.rows)
+    if unfitted := [
+        name for name in options.log_column if columns[dataset.column(name).name].role is not Role.VARIABLE
+    ]:
+        raise InputError(f"Only a numeric variable can have its logarithm taken, and {named(unfitted)} is none.")
+    excluded, label = excluded_rows(dataset, options, columns), label_of(columns)
+    if options.is_in_time:
+        timeline(dataset, label)
+    if excluded.any():
+        note = _omission(dataset, label, "Excluded", np.flatnonzero(excluded), "at your request")
+        notes.append(note._replace(fix="Bring back", changes={"exclude": (), "exclude_rows": ""}))
+    wanted = ~excluded
+    if parsed := [rules.Rule.parse(text, dataset) for text in options.where]:
+        meeting, said = rules.meeting(dataset, parsed), rules.in_words(parsed)
+        if (left := int(np.sum(wanted := wanted & meeting))) < LEAST_ROWS:
+            raise InputError(f"Keeping {said} leaves {count(left, 'row')}, and PCA needs at least {LEAST_ROWS}.")
+        text = f"Kept the {count(int(meeting.sum()), 'row')} where {said}, and left out {np.sum(~meeting):,}."
+        notes.append(Note(text, Rank.OMISSION, "Keep all", {"where": ()}))
+    if options.is_spectral:
+        positions = bands(dataset, variables)
+        if options.span:
+            variables, note = spectra.within_span(positions, options.span)
+            notes.append(note)
+    return _Choice(columns, [columns[name] for name in variables], excluded, wanted, notes)
 
 
 def _prepare(dataset: Dataset, options: Options) -> Prepared:
-    columns = columns_in_force(dataset, options)
-    variables = [column for column in columns.values() if column.role is Role.VARIABLE]
-    _check_enough(dataset, [column.name for column in variables], dataset.rows)
-    excluded = _excluded(dataset, options, columns)
-    pool = variables
-    if not (options.shares or options.log or any(column.gaps for column in variables)) and options.roles():
+    columns, variables, excluded, wanted, notes = _choose(dataset, options)
+    pool, label = variables, label_of(columns)
+    if options.roles() and not (options.steps or options.span or any(column.gaps for column in variables)):
         usual = [c for c in dataset.columns.values() if c.role is Role.VARIABLE and not c.gaps]
         pool = list({column.name: column for column in (*usual, *variables)}.values())
     pool = sorted(pool, key=lambda column: column.slot)
     slots = np.array([column.slot for column in pool]).tobytes()
-    key = slots, Rows.of_mask(excluded), options.shares, options.log, options.missing
-    matrix = dataset.memo.get(key, lambda: complete(dataset, pool, ~excluded, options))
+    order = options.is_in_time and label
+    key = slots, Rows.of_mask(wanted), tuple(options.steps.items()), options.missing, options.weight, order
+    matrix = dataset.memo.get(key, lambda: complete(Chosen(dataset, pool, wanted, label), options))
 
-    usable = dict(zip(matrix.slots.tolist(), range(len(matrix.slots)), strict=True))
-    constant = matrix.constant.tolist()
-    names, picked = [], []
+    places = dict(zip(matrix.slots.tolist(), range(len(matrix.slots)), strict=True))
+    constant, too_empty = matrix.constant.tolist(), set(matrix.too_empty.tolist())
+    inputs, names, picked = set(matrix.inputs.tolist()), [], []
     for column in variables:
-        place = usable.get(column.slot)
-        if place is None or constant[place]:
-            reason = Reason.TOO_MANY_GAPS if place is None else Reason.CONSTANT
-            columns[column.name] = column._replace(role=Role.IGNORED, reason=reason)
-        else:
+        place = places.get(column.slot)
+        if place is not None and not constant[place]:
             names.append(column.name)
             picked.append(place)
+        elif column.slot in too_empty:
+            columns[column.name] = column._replace(role=Role.IGNORED, reason=Reason.TOO_MANY_GAPS)
+        elif place is not None or column.slot not in inputs:  # any other is only not among the most variable
+            columns[column.name] = column._replace(role=Role.IGNORED, reason=Reason.CONSTANT)
     _check_enough(dataset, names, len(matrix.rows))
-    label = label_of(columns)
     omissions = [_omission(dataset, label, "Left out", rows, why) for rows, why in matrix.omitted]
-    notes = [*_set_aside(columns), *omissions, *matrix.notes]
-    if excluded.any():
-        note = _omission(dataset, label, "Excluded", np.flatnonzero(excluded), "at your request")
-        notes.insert(0, note._replace(fix="Bring back", changes={"exclude": (), "exclude_rows": ""}))
-    return Prepared(columns, names, matrix, key, np.array(picked), excluded, tuple(notes))
+    notes += [*_set_aside(columns), *omissions, *matrix.notes, *_weights_and_categories(columns, options)]
+    return Prepared(columns, names, matrix, key, np.array(picked), excluded, wanted, tuple(notes))
+
+
+def _weights_and_categories(columns: dict[str, Column], options: Options) -> list[Note]:
+    said = [f"Means and covariances are weighted by {options.weight}."] if options.weight else []
+    if names := [name for name in options.variable if columns[name].reason is Reason.FITTED_CATEGORY]:
+        how = "each level's indicator is centred and divided by the root of its share"
+        said.append(f"Fitted {named(names)} as categories (FAMD): {how}.")
+    return [Note(text, Rank.GUESS) for text in said]
 
 
 def gap_plans(dataset: Dataset, options: Options) -> dict[str, Outline]:
     """What each method would keep and fill. Empty if the variables have no gaps."""
-    columns = columns_in_force(dataset, options)
-    variables = [column for column in columns.values() if column.role is Role.VARIABLE]
-    if not any(column.gaps for column in variables):
+    choice = _choose(dataset, options)
+    if not any(column.gaps for column in choice.variables):
         return {}
-    variables.sort(key=lambda column: column.slot)
-    keep = ~_excluded(dataset, options, columns)
-    return {method: outline(dataset, variables, keep, replace(options, missing=method)) for method in get_args(Missing)}
+    variables = sorted(choice.variables, key=lambda column: column.slot)
+    chosen = Chosen(dataset, variables, choice.wanted, label_of(choice.columns))
+    return {method: outline(chosen, replace(options, missing=method)) for method in get_args(Missing)}
 
 
 def _check_enough(dataset: Dataset, variables: list[str], rows: int) -> None:
@@ -153,6 +202,8 @@ def _check_enough(dataset: Dataset, variables: list[str], rows: int) -> None:
         left = "has" if rows == dataset.rows else "is left with"
         way = "Add rows." if rows == dataset.rows else "Fill the gaps (--missing pca), or bring back excluded rows."
         raise InputError(f"The table {left} only {count(rows, 'row')}, and PCA needs at least {LEAST_ROWS}. {way}")
+    if dataset.indicators:  # a category's levels count as one
+        variables = list(dict.fromkeys(map(dataset.source_of, variables)))
     if len(variables) >= 2:
         return
     if len(dataset.columns) == 1:
@@ -172,7 +223,7 @@ def _check_enough(dataset: Dataset, variables: list[str], rows: int) -> None:
     raise error(f"The table has {found} to fit, and PCA needs at least 2. {why}")
 
 
-def _excluded(dataset: Dataset, options: Options, columns: dict[str, Column]) -> Array:
+def excluded_rows(dataset: Dataset, options: Options, columns: dict[str, Column]) -> Array:
     excluded = options.exclude_rows.mask(dataset.rows)
     if excluded.sum() < len(options.exclude_rows):
         raise InputError(f"A row to exclude is past the end of the table, which has {count(dataset.rows, 'row')}.")
@@ -199,6 +250,7 @@ def _set_aside(columns: dict[str, Column]) -> list[Note]:
         for column in columns.values()
         if column.slot >= 0 and column.role is not Role.VARIABLE
         if not (column.reason is Reason.EMPTY and is_made_up(column.name))
+        if column.reason not in (Reason.WEIGHT, Reason.FITTED_CATEGORY)
     )
     return [
         Note(f"Not fitted: {named(names)} ({reason}).", Rank.OMISSION) for reason, names in by_reason(unfitted).items()

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pca_dash.core.preprocess.step import Code, Names, Step
-from pca_dash.errors import InputError
+from pca_dash.core.preprocess.step import Code, Names, Reversible
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.notes import Note, Rank
 
@@ -14,7 +13,7 @@ ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
-class Shares(Step):
+class Shares(Reversible):
     name = "shares"
     typical: Array  # they add up to less than 1 once a constant share is left out of the fit
 
@@ -58,6 +57,4 @@ class Shares(Step):
     def to_sklearn(self) -> Any:
         from sklearn.preprocessing import Normalizer
 
-        if self._whole != 1:
-            raise InputError("scikit-learn cannot express shares where one is constant. Ignore that variable.")
-        return Normalizer("l1")
+        return Normalizer("l1") if self._whole == 1 else super().to_sklearn()

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -13,25 +14,21 @@ Names = Callable[[Array], str]  # lists the columns of a mask
 
 
 class Code(NamedTuple):
-    """Lines that change a table called `rows`. They hold numbers only, never a user's text."""
+    """Lines that change a table called `rows`. They hold numbers only, never a user's text.
+
+    They may refer to `inputs`, the fitted rows as they were read, unless the step is reversible.
+    """
 
     python: list[str]
     r: list[str]
 
 
 class Step(ABC):
-    name: ClassVar[str]  # in a pipeline
+    name: ClassVar[str]  # in a pipeline, and on the Data page
 
     @abstractmethod
     def apply(self, rows: Array) -> Array:
         """A gap stays a gap."""
-
-    @abstractmethod
-    def undo(self, rows: Array, original: Array) -> Array:
-        """`original` has the same rows as they were read, for what a step cannot give back."""
-
-    @abstractmethod
-    def of_columns(self, picked: Array) -> "Step": ...
 
     @property
     @abstractmethod
@@ -45,9 +42,22 @@ class Step(ABC):
     @abstractmethod
     def code(self) -> Code: ...
 
-    @abstractmethod
     def to_sklearn(self) -> Any:
         """A fitted transformer."""
+        from sklearn.preprocessing import FunctionTransformer
+
+        return FunctionTransformer(partial(run, [self]), validate=True)
+
+
+class Reversible(Step):
+    """After such steps alone, results go back to the original units, and new rows need only the fitted variables."""
+
+    @abstractmethod
+    def undo(self, rows: Array, original: Array) -> Array:
+        """`original` has the same rows as they were read, for what a step cannot give back."""
+
+    @abstractmethod
+    def of_columns(self, picked: Array) -> "Reversible": ...
 
 
 def run(steps: Sequence[Step], rows: Array) -> Array:
@@ -57,7 +67,7 @@ def run(steps: Sequence[Step], rows: Array) -> Array:
     return rows
 
 
-def undo(steps: Sequence[Step], rows: Array, original: Array) -> Array:
+def undo(steps: Sequence[Reversible], rows: Array, original: Array) -> Array:
     with np.errstate(all="ignore"):
         for step in reversed(steps):
             rows = step.undo(rows, original)

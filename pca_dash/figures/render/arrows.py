@@ -27,6 +27,7 @@ class Arrows:
     viewport: Viewport
     supplementary: int = 0  # how many of the first were not fitted
     described: Callable[[str], str] = str
+    levels: int = 0  # how many of the first are points, for levels of a category
 
     @lazy
     def _labels(self) -> tuple[list[int], Array]:
@@ -39,21 +40,25 @@ class Arrows:
             return []
         colours = [theme.ACCENT if place < self.supplementary else theme.BRICK for place in range(len(self.names))]
         opacities = OPACITIES[np.searchsorted(REPRESENTED, self.cos2)].tolist()
+        colours[: self.levels], opacities[: self.levels] = [theme.INK] * self.levels, [1] * self.levels
         styles = list(zip(colours, opacities, strict=True))
+        symbols = ["diamond"] * self.levels + ["arrow"] * (len(self.names) - self.levels)
         shafts = []
-        for colour, opacity in dict.fromkeys(styles):
+        for colour, opacity in dict.fromkeys(styles[self.levels :]):
             ends = self.tips[[style == (colour, opacity) for style in styles]]
             # A shaft stops inside its head, which would otherwise look blunt.
             ends = ends * np.maximum(1 - 5 / np.maximum(np.hypot(*(ends / self.viewport.units).T), 1e-9), 0)[:, None]
             shafts.append(theme.segments(0 * ends, ends, colour, opacity=opacity))
         x, y = self.tips.T
+        angles = np.degrees(np.arctan2(x, y))
+        angles[: self.levels] = 0
         heads = {
             "type": "scatter",
             "mode": "markers",
             **{"x": x, "y": y, "customdata": self.cos2},
             "text": [theme.under_the_pointer(self.described(name)) for name in self.names],
             "marker": {
-                **{"symbol": "arrow", "size": 9, "angle": np.degrees(np.arctan2(x, y))},
+                **{"symbol": symbols if self.levels else "arrow", "size": 9, "angle": angles},
                 **{"color": colours, "opacity": opacities, "line": {"width": 0}},
             },
             "hovertemplate": "<b>%{text}</b><br>%{customdata:.0%} of it lies in this plane<extra></extra>",
@@ -79,6 +84,7 @@ class Arrows:
             return self.names[placed[int(on_label.argmax())]]
         along = np.clip(tips @ point / np.maximum(np.sum(tips**2, axis=1), 1e-9), 0.15, 1)
         to_shafts = np.hypot(*(tips * along[:, None] - point).T)
+        to_shafts[: self.levels] = np.inf
         return self.names[to_shafts.argmin()] if along_shaft and to_shafts.min() <= REACH else None
 
 

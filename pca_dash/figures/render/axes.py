@@ -7,6 +7,7 @@ import numpy as np
 from pca_dash.core.model import Model
 from pca_dash.figures.render import labels, theme
 from pca_dash.figures.render.theme import Size
+from pca_dash.tables.arrays import Array
 from pca_dash.wording import shorten
 
 ROW_HEIGHT = 15  # pixels for a name
@@ -45,6 +46,14 @@ def named_axis(names: list[str], size: Size) -> tuple[dict[str, Any], dict[str, 
         "t": theme.TOP,
         "b": theme.BOTTOM,
     }
+
+
+def spectrum_axis(names: list[str], positions: Array, ends: list[float]) -> dict[str, Any]:
+    """It runs as the columns do, which for wavenumbers is downwards."""
+    unit = names[0].casefold()
+    title = "Wavelength (nm)" if "nm" in unit else "Wavenumber" if "cm" in unit else "Place in the spectrum"
+    ends = sorted(map(float, ends), reverse=bool(positions[0] > positions[-1]))
+    return theme.axis(title, range=ends, fixedrange=True, zeroline=False, exponentformat="none")
 
 
 def score_title(model: Model, component: int) -> str:

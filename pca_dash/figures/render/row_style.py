@@ -14,7 +14,7 @@ from pca_dash.figures.view import View
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, spread
 from pca_dash.tables.columns import Kind, Role
-from pca_dash.tables.parsing import dates
+from pca_dash.tables.timeline import days_of
 from pca_dash.wording import figure, shorten, when
 
 CLEAR_COLOURS = 12  # more are used only when asked for, and only if that covers every category
@@ -70,10 +70,18 @@ def _categories(model: Model, column: str, most: int) -> Categories:
     return Categories(column, codes, names, np.bincount(codes, minlength=len(names)).tolist(), has_rest)
 
 
+def _tells_the_time(model: Model, column: str) -> bool:
+    return model.key.is_in_time and column == model.timeline.column
+
+
 def _scale(model: Model, column: str) -> Scale:
     dataset = model.dataset
-    is_date = dataset.columns[column].kind is Kind.DATE
-    values = model.of_fitted(dates.to_days(dataset.texts[column]) if is_date else dataset.values(column))
+    if _tells_the_time(model, column):
+        values, is_date = model.timeline.times, model.timeline.are_days
+    else:
+        is_date = dataset.columns[column].kind is Kind.DATE
+        values = days_of(dataset, column) if is_date else dataset.values(column)
+    values = model.of_fitted(values)
     known = values[~np.isnan(values)]
     low, high = (float(known.min()), float(known.max())) if len(known) else (0, 0)
     signs = ["", ""]
@@ -108,8 +116,11 @@ class RowStyle:
     def colour_column(self) -> str:
         if self.view.colour is not None and (self.view.colour in self.model.dataset.columns or not self.view.colour):
             return self.view.colour
+        if self.model.key.is_in_time:
+            return self.model.timeline.column
+        references = self.model.prepared.named(Role.SUPPLEMENTARY) if self.model.key.is_spectral else []
         sized = ((name, len(levels(self.model.dataset, name).names)) for name in self.model.groups[:20])
-        return next((name for name, size in sized if size <= CLEAR_COLOURS), "")
+        return next((name for name, size in sized if size <= CLEAR_COLOURS), next(iter(references), ""))
 
     @lazy
     def colouring(self) -> Categories | Scale:
@@ -121,15 +132,20 @@ class RowStyle:
         if not name:
             return Categories("", np.zeros(rows, np.uint8), ["rows"], [rows])
         column = self.model.prepared.columns[name]
-        if column.kind is Kind.TEXT or column.role is Role.GROUP:
+        if (column.kind is Kind.TEXT or column.role is Role.GROUP) and not _tells_the_time(self.model, name):
             return _categories(self.model, name, len(theme.CATEGORIES))
         return _scale(self.model, name)
 
     @property
+    def allows_ellipses(self) -> bool:
+        return isinstance(self.colouring, Categories) and bool(self.colouring.column) and self.model.weights is None
+
+    @property
     def ellipses(self) -> Literal["none", "rows", "mean"]:
         """Unasked, they are drawn only round a few groups that are large enough to have a shape."""
-        if not (isinstance(self.colouring, Categories) and self.colouring.column):
+        if not self.allows_ellipses:
             return "none"
+        assert isinstance(self.colouring, Categories)
         sizes = [rows for rows in self.colouring.counts if rows]
         return self.view.ellipses or ("rows" if len(sizes) <= CLEAR_ELLIPSES and min(sizes) >= ELLIPSE_ROWS else "none")
 

@@ -52,6 +52,7 @@ FONT_SIZE = 11
 LEFT, RIGHT, TOP, BOTTOM = 50, 10, 8, 40
 LEGEND_ROOM, CAPTION_ROOM = 170, 26
 CONFIG = {"showSendToCloud": False, "displaylogo": False}
+DRAG_ALONG: dict[str, Any] = {"dragmode": "select", "selectdirection": "h"}  # a drag picks a stretch of the x axis
 
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "$": "&#36;"})
 

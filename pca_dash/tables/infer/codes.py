@@ -12,7 +12,7 @@ from pca_dash.tables.columns import Reason, Role
 from pca_dash.tables.draft import Declared, Draft
 from pca_dash.tables.infer import patterns, vocabulary, whole_numbers
 from pca_dash.tables.infer.verdicts import GROUP_LEVELS, Fitness, Verdict
-from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS, LEAST_QUESTIONS, MOST_LEADING, Whole
+from pca_dash.tables.infer.whole_numbers import END_COLUMNS, ITEM_LEVELS, LEAST_QUESTIONS, MOST_LEADING, Whole
 from pca_dash.tables.parsing.dates import YEARS
 
 CODE_LEVELS, FEW_LEVELS = 10, 4
@@ -39,7 +39,13 @@ def judge(draft: Draft, rows: Array, whole: list[str], verdicts: dict[str, Verdi
     # Where whole rows are repeated, every column falls into runs or cycles.
     are_copies = sample.shape[1] > FEW_LEVELS and COPIES * len({row.tobytes() for row in sample}) <= len(sample)
     found = {}
+    # Among hundreds of counts, some are bound to look like codes. Real ones stand at an edge.
+    are_counts = len(whole) >= max(END_COLUMNS, len(draft.slots) / 2) and not any(
+        c.name in draft.declared for c in columns
+    )
     for column in columns:
+        if are_counts and MOST_LEADING <= column.place < columns[-1].place - MOST_LEADING:
+            continue
         verdict = (
             _declared(column, draft)
             or _counter(column, are_ranks)

@@ -24,6 +24,17 @@ def position(name: str) -> float | None:
     return float((found[1] or found[2]).replace(",", ".")) if found else None
 
 
+def numbered_run(names: list[str]) -> dict[str, float]:
+    """The most names that differ only in a number, with those numbers; if they are in order."""
+    shapes: dict[tuple[str, str], dict[str, float]] = {}
+    for name in names:
+        if found := _NUMBERED.fullmatch(name):
+            shapes.setdefault((found[1], found[3]), {})[name] = float(found[2].replace(",", "."))
+    run = max(shapes.values(), key=len, default={})
+    numbers = list(run.values())
+    return run if numbers in (sorted(numbers), sorted(numbers, reverse=True)) else {}
+
+
 def is_a_run(names: list[str]) -> bool:
     """Whether columns are named by wavelengths or years, in order. Samples are numbered from 1 or so."""
     positions = [found for name in names if (found := position(name)) is not None]
@@ -34,8 +45,10 @@ def is_a_run(names: list[str]) -> bool:
     )
 
 
+_NUMBERED = re.compile(r"(\D*)(\d+(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?)(.*?)(?: \(\d+\))?")  # the last numbers a repeat
 _POSITION = re.compile(
-    r"(\d+(?:[.,]\d+)?) ?(?:nm|cm-1|\[YR\d+\])?|(?:X|[Yy]|YR|nm|[Ww][Ll]?|NIR)[_. ]?(\d{3,5}(?:\.\d+)?)"
+    r"(\d+(?:[.,]\d+)?) ?(?:nm|cm-1|\[YR\d+\])?"
+    r"|(?:[XYyWw](?=[_. ]?\d{3})|YR|nm|[Ww][Ll]|NIR)[_. ]?(\d{1,5}(?:\.\d+)?)"
 )
 _UNITS_OF_STUDY = (
     "sample|subject|patient|participant|respondent|customer|client|student|employee|user|case|record"
@@ -62,6 +75,7 @@ QUANTITY = re.compile(
     r"|^(n|nb|num|number) \w"
 )
 DATE = re.compile(r"\b(date|datum|fecha|data|dt|day|timestamp|datetime|time)\b")
+TIME = re.compile(r"^(t|time|day|week|period|seconds|minutes|hours?)( (s|sec|ms|min|h|d))?$")
 LATITUDE = re.compile(r"\b(latitude?|breitengrad)\b|^(\w+ )?lati?( \w\w?\w?)?$")
 LONGITUDE = re.compile(r"\b(longitude?|langengrad)\b|^(\w+ )?(long?|lng)( \w\w?\w?)?$")
 SUM = re.compile(rf"\b({TOTAL}|{_MEAN})\b")

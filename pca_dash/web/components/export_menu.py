@@ -3,18 +3,34 @@
 from dash import html
 from dash.development.base_component import Component
 
-from pca_dash.exports.files import ARCHIVE, EXPORTS
+from pca_dash.exports.files import ARCHIVE, EXPORTS, Results
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Context
-from pca_dash.web.pages import PAGES
+from pca_dash.web.pages import in_view
 
 FROM_THEIR_CARDS = "projected.csv", "selected.csv"
+FOR_SOME_FITS = "inputs.csv", "weights.csv"
 
 
 def layout() -> Component:
-    titles = {name: export.title for name, export in EXPORTS.items() if name not in FROM_THEIR_CARDS}
-    files = [w.download(title, name, "plain") for name, title in (titles | {ARCHIVE: "All of these"}).items()]
+    files = [
+        *(
+            w.download(it.title, name, "plain")
+            for name, it in EXPORTS.items()
+            if name not in FROM_THEIR_CARDS + FOR_SOME_FITS
+        ),
+        html.Div(id="export-files"),
+        w.download("All of these", ARCHIVE, "plain"),
+    ]
     return w.menu("Export", *files, html.Div(id="export-figures"), kind="button primary", id="export")
+
+
+def further_files(context: Context) -> list[Component]:
+    return [
+        w.download(EXPORTS[name].title, name, "plain")
+        for name in Results(context.analysis).names()
+        if name in FOR_SOME_FITS
+    ]
 
 
 def figure_buttons(context: Context) -> list[Component]:
@@ -24,5 +40,6 @@ def figure_buttons(context: Context) -> list[Component]:
 
     return [
         html.Div([html.Span(title), button(graph, title, "svg"), button(graph, title, "png")], className="buttons")
-        for graph, (title, _) in PAGES[context.state.place.page].figures.items()
+        for page in in_view(context.state)
+        for graph, (title, _) in page.figures.items()
     ]

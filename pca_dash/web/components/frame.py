@@ -6,11 +6,20 @@ from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
 from pca_dash.errors import InputError
-from pca_dash.web.components import account, export_menu, legend, notices, questions, retention, selection, sidebar
+from pca_dash.web.components import (
+    account,
+    export_menu,
+    legend,
+    notices,
+    questions,
+    retention,
+    sample_sheet,
+    selection,
+    sidebar,
+)
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Context, Page, Props
-from pca_dash.web.pages import PAGES, explore
-from pca_dash.web.state import State as AppState
+from pca_dash.web.pages import PAGES, PARTS, explore
 from pca_dash.web.state import path_of
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.views import PAINTED, add_view, due, each
@@ -20,8 +29,7 @@ def _page_layout(page: Page) -> Component:
     return html.Div(page.layout(), id=f"{page.name}-page", className="page")
 
 
-# What is in the layout only while it is needed, since each component on the page slows every callback.
-PARTS: dict[str, Component] = {name: _page_layout(page) for name, page in PAGES.items() if page is not explore.PAGE}
+LAYOUTS = {name: _page_layout(page) for name, page in PARTS.items()}
 STORES: dict[str, Any] = {
     "showing": {},  # what the views are to show
     "shown": {},  # what they have sent
@@ -34,7 +42,17 @@ STORES: dict[str, Any] = {
 }
 OF_THE_FIT = "account-notes", "warnings", "selection", "legend"
 OUTPUTS = [
-    *each("children", "nav", "export-figures", "questions", "retention", "account-line", *OF_THE_FIT),
+    *each(
+        "children",
+        "nav",
+        "export-files",
+        "export-figures",
+        "sample-sheet",
+        "questions",
+        "retention",
+        "account-line",
+        *OF_THE_FIT,
+    ),
     *sidebar.OUTPUTS,
 ]
 
@@ -52,7 +70,7 @@ def layout(root: str) -> Component:
     parts = [
         html.Header([html.H1("PCA Dash"), html.Nav(id="nav"), *tools], id="top"),
         sidebar.layout(),
-        html.Main([*above, *pages]),
+        html.Main([*above, html.Div(pages, id="pages")]),
         html.Div(id="tip", className="tip"),
         dcc.Location("url", refresh=False),
         *(dcc.Store(name, data=data) for name, data in STORES.items()),
@@ -65,10 +83,6 @@ def layout(root: str) -> Component:
             html.Form(id="download", method="post"),
         ]
     )
-
-
-def part_for(state: AppState) -> str:
-    return state.place.page if state.place.page in PARTS else ""
 
 
 def register(app: Dash, tables: OpenTables) -> None:
@@ -96,11 +110,13 @@ def describe(context: Context) -> Props:
         "nav.children": [_link(context, name, page.title) for name, page in PAGES.items()],
         "export-figures.children": export_menu.figure_buttons(context),
         "questions.children": questions.asked(context),
+        "sample-sheet.children": sample_sheet.said(context),
         "retention.children": retention.said(context),
         **sidebar.of_the_source(context),
     }
     try:
         return shown | {
+            "export-files.children": export_menu.further_files(context),
             "account-line.children": account.line(context),
             "account-notes.children": account.notes(context),
             "warnings.children": notices.warnings(context),

@@ -8,20 +8,20 @@ from dash.development.base_component import Component
 
 from pca_dash.errors import InputError
 from pca_dash.figures.render import picking
-from pca_dash.web.components.frame import PARTS
+from pca_dash.web.components.frame import LAYOUTS
 from pca_dash.web.context import Action, Context, Showing
 from pca_dash.web.gestures import as_action
-from pca_dash.web.pages import PAGES
+from pca_dash.web.pages import PAGES, PARTS
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.wording import figure
 
 
 def register(app: Dash, tables: OpenTables) -> None:
     clouds = {graph: cloud for page in PAGES.values() for graph, cloud in page.clouds.items()}
-    handled = {name for page in PAGES.values() for name in page.handlers}
-    graphs = [name for box in (app.layout, *PARTS.values()) for name in box if isinstance(box[name], dcc.Graph)]
+    handled = {name for page in (PAGES | PARTS).values() for name in page.handlers}
+    graphs = [name for box in (app.layout, *LAYOUTS.values()) for name in box if isinstance(box[name], dcc.Graph)]
     for graph in filter(handled.__contains__, graphs):
-        events = ["clickData", "selectedData", "relayoutData", "hoverData"] if graph in clouds else ["clickData"]
+        events = ["clickData", "selectedData", *(["relayoutData", "hoverData"] if graph in clouds else [])]
         app.clientside_callback(
             ClientsideFunction("pca", "onGraph"),
             [Input(graph, event) for event in events],

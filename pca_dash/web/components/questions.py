@@ -4,7 +4,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from pca_dash.core.diagnostics.questions import before_fitting
-from pca_dash.core.preprocess.selection import columns_in_force
+from pca_dash.core.preprocess.roles import columns_in_force
 from pca_dash.errors import InputError
 from pca_dash.tables.notes import Question, most_pressing
 from pca_dash.web.components import widgets as w

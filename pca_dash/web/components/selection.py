@@ -42,7 +42,9 @@ def in_cloud(context: Context, action: Action, cloud: Cloud) -> Changes:
 
 
 def _row(context: Context, action: Action) -> Changes:
-    """From a list or from the keyboard, where each row that is picked adds to the others."""
+    """From a list or the keyboard, where each pick adds to the others. A text picks all rows named with it."""
+    if isinstance(action.value, str):
+        return select(context, np.isin(context.model.rows, context.model.find_rows(action.value)), adding=True)
     adding = action.adding or action.target == "find-row"
     return select(context, context.model.rows == action.value, adding) if isinstance(action.value, int) else {}
 

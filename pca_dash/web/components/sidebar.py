@@ -6,13 +6,13 @@ from dash import Output, html
 from dash.development.base_component import Component
 
 from pca_dash.core.diagnostics import how_many
-from pca_dash.core.preprocess.selection import columns_in_force
+from pca_dash.core.preprocess.roles import columns_in_force
 from pca_dash.errors import InputError
-from pca_dash.figures.render.row_style import Categories
 from pca_dash.tables.columns import ROLE_OPTIONS, Column, Kind, Reason, Role
 from pca_dash.tables.examples import EXAMPLES
-from pca_dash.web.components import upload
+from pca_dash.web.components import sample_sheet, upload
 from pca_dash.web.components import widgets as w
+from pca_dash.web.components.preparation import KINDS
 from pca_dash.web.context import Action, Changes, Context, Handler, Props
 from pca_dash.web.views import come_back_for, each
 
@@ -26,7 +26,9 @@ GAP_METHODS = {
 ELLIPSES = {"rows": "Where 95% of rows fall", "mean": "Where the mean lies (95%)", "none": "None"}
 SCALINGS = {1: "Standardise: divide by the SD", 0.5: "Pareto: divide by its root", 0: "None: only centre"}
 OUTPUTS = [
-    *each("value", "d", "standardise", "scale-by", "log", "shares", "missing", "components", "leave-out", *"xyz"),
+    *each(
+        "value", "d", "kind", "standardise", "scale-by", "log", "shares", "missing", "components", "leave-out", *"xyz"
+    ),
     *each("value", "colour", "shape", "ellipses", "labels", "hollow", "find-row"),
     *each("options", "leave-out", *"xyz", "colour", "shape", "find-row"),
     *each("children", "credit", "suggestion"),
@@ -34,7 +36,7 @@ OUTPUTS = [
     *each("aria-pressed", "flip-x", "flip-y"),
     Output("components", "max"),
     Output("components", "disabled"),
-    Output("hollow", "style"),
+    *each("style", "hollow", "log", "shares"),
 ]
 
 
@@ -52,6 +54,7 @@ def layout() -> Component:
 def _source() -> list[Component]:
     return [
         *upload.layout("table", "dropzone", "a table", "CSV, Excel, SPSS, or paste"),
+        *sample_sheet.layout(),
         w.choice(
             "d",
             "Or open an example",
@@ -65,6 +68,7 @@ def _source() -> list[Component]:
 
 def _model() -> list[Component]:
     more = [
+        w.choice("kind", "Kind of data", KINDS),
         w.several("leave-out", "Leave out variables", "None"),
         w.choice("missing", "Rows with gaps", GAP_METHODS),
         w.switch("log", "Take logarithms"),
@@ -120,6 +124,9 @@ def of_the_source(context: Context) -> Props:
         "scale-by.value": options.power,
         "log.value": w.switched(options.log),
         "shares.value": w.switched(options.shares),
+        "log.style": w.displayed(options.log or options.kind in ("measurements", "spectra")),
+        "shares.style": w.displayed(options.shares or options.kind in ("measurements", "spectra")),
+        "kind.value": options.kind,
         "missing.value": options.missing,
     }
 
@@ -174,7 +181,11 @@ def _rows(context: Context) -> Props:
     colour, shape = style.colour_column, style.shapes.column if style.shapes else ""
     flat = view.layout == "plane" or context.state.place.page != "explore"
     sought = context.showing.searches.get("find-row", "")
-    found = model.find_rows(sought, w.MOST_OPTIONS)
+    found = model.find_rows(sought)
+    rows: list[tuple[object, str]] = (
+        [(sought, f"All {len(found):,} that match")] if sought and len(found) > 1 and model.label else []
+    )
+    rows += zip(found[: w.MOST_OPTIONS].tolist(), model.row_names(found[: w.MOST_OPTIONS]), strict=True)
     return {
         "colour.options": none + w.name_options(context, "colour", colours + model.variables, [colour]),
         "colour.value": colour,
@@ -182,14 +193,11 @@ def _rows(context: Context) -> Props:
         "shape.value": shape,
         "shape-field.hidden": not model.groups,
         "ellipses.value": style.ellipses,
-        "ellipses-field.hidden": not (colour and isinstance(style.colouring, Categories) and flat),
+        "ellipses-field.hidden": not (style.allows_ellipses and flat),
         "labels.value": w.switched(view.labels),
         "hollow.value": w.switched(view.hollow),
         "hollow.style": w.displayed(model.prepared.excluded.any()),
-        "find-row.options": [
-            {"value": row, "label": name, "search": f"{name} {sought}"}
-            for row, name in zip(found.tolist(), model.row_names(found), strict=True)
-        ],
+        "find-row.options": [{"value": row, "label": name, "search": f"{name} {sought}"} for row, name in rows],
         "find-row.value": None,
     }
 
@@ -232,6 +240,4 @@ def _flip(context: Context, action: Action) -> Changes:
 HANDLERS: dict[str, Handler] = {
     "leave-out": _leave_out,
     "flip": _flip,
-    "standardise": lambda _, action: {"standardise": action.value, "pareto": False},
-    "scale-by": lambda _, action: {"standardise": action.value != 0, "pareto": action.value == 0.5},
 }

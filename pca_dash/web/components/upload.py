@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from pca_dash.errors import InputError
 from pca_dash.tables.columns import named
 from pca_dash.web.components import widgets as w
-from pca_dash.web.context import Action, Changes, Context
+from pca_dash.web.context import Action, Changes, Context, Handler
 
 
 class Sent(BaseModel):
@@ -32,7 +32,8 @@ def layout(kind: str, name: str, what: str, hint: str) -> list[Component]:
     return [html.Button(prompt, id=name, **w.attributes(data_upload=kind)), status]
 
 
-def _received(context: Context, action: Action) -> Changes:
+def token_of(context: Context, action: Action) -> str:
+    """Of the file that was sent, unless it was refused."""
     sent = Sent.model_validate(action.value)
     if others := sent.names[1:]:
         context.notices.append(f"One file at a time: {named(sent.names[:1])} was taken, and not {named(others)}.")
@@ -45,9 +46,14 @@ def _received(context: Context, action: Action) -> Changes:
         refusal = UploadError(sent.error or lost)
         refusal.token = sent.token
         raise refusal
-    if action.target == "rows-status":
-        return {"new": sent.token}
-    return {"d": sent.token, "page": "data" if context.state.place.page == "data" else "explore"}
+    return sent.token
 
 
-HANDLERS = dict.fromkeys(["table-status", "rows-status"], _received)
+def _table(context: Context, action: Action) -> Changes:
+    return {"d": token_of(context, action), "page": "data" if context.state.place.page == "data" else "explore"}
+
+
+HANDLERS: dict[str, Handler] = {
+    "table-status": _table,
+    "rows-status": lambda context, action: {"new": token_of(context, action)},
+}

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
+from urllib.parse import quote
 
 from dash import dcc, html
 from dash.development.base_component import Component
@@ -101,14 +102,42 @@ def action(label: Any, name: str, value: Any = None, kind: str = "", **more: Any
     )
 
 
+def toggle(label: str, changes: Mapping[str, Any], is_on: bool, **more: Any) -> Component:
+    return button(label, changes, **attributes(aria_pressed=str(is_on).lower()), **more)
+
+
+def one_of(name: str, labels: Mapping[Any, str], chosen: object) -> Component:
+    """Buttons in a row. Unlike a control, they can stand on several pages."""
+    buttons = [
+        action(label, name, value, **attributes(aria_pressed=str(value == chosen).lower()))
+        for value, label in labels.items()
+    ]
+    return html.Span(buttons, className="joined", role="group")
+
+
+def pager(name: str, start: int, step: int, total: int) -> Component:
+    """`name` is the field that holds the first of the items on show."""
+    parts = [
+        html.Small(f"{start + 1:,}–{min(start + step, total):,} of {total:,}"),
+        button("Previous", {name: start - step}, disabled=not start, **REPEATS),
+        button("Next", {name: start + step}, disabled=start + step >= total, **REPEATS),
+    ]
+    return html.Span(parts, className="buttons pager")
+
+
+def picture(svg: str) -> str:
+    return f"data:image/svg+xml,{quote(svg)}"
+
+
 def download(label: Any, file: str, kind: str = "") -> Component:
     return html.Button(label, className=kind, **attributes(data_download=file))
 
 
-def graph(name: str, description: str, *over: Component, tools: bool = False) -> Component:
-    """The box is measured, and the figure drawn to its size."""
-    config: Any = GRAPH_CONFIG | {"displayModeBar": tools}
-    drawn = dcc.Graph(name, figure=NO_FIGURE, config=config, responsive=False, clear_on_unhover=tools)
+def graph(name: str, description: str, *over: Component, tools: bool | list[str] = False) -> Component:
+    """The box is measured, and the figure drawn to its size. `tools` may name the only ones that it has."""
+    config: Any = GRAPH_CONFIG | {"displayModeBar": bool(tools)}
+    config |= {"modeBarButtons": [tools]} if isinstance(tools, list) else {}
+    drawn = dcc.Graph(name, figure=NO_FIGURE, config=config, responsive=False, clear_on_unhover=tools is True)
     return html.Div(
         [drawn, *over], className="graph", role="figure", **attributes(aria_label=description, data_graph=name)
     )

@@ -9,11 +9,13 @@ from dash import Dash, dcc, html
 from dash.development.base_component import Component
 
 from pca_dash.core.diagnostics import bootstrap, how_many
+from pca_dash.core.interpret.associations import why_untested
 from pca_dash.core.interpret.varimax import varimax
 from pca_dash.exports.prose import comparison
 from pca_dash.figures.correlation_circle import circle_arrows, draw_circle
 from pca_dash.figures.heat_map import draw_heat_map
-from pca_dash.figures.loadings import bars_shown, draw_loadings, sequence
+from pca_dash.figures.loading_lines import sequence
+from pca_dash.figures.loadings import bars_shown, draw_loadings
 from pca_dash.figures.render.arrows import Arrows
 from pca_dash.figures.render.theme import Figure
 from pca_dash.tables.arrays import Array
@@ -171,10 +173,13 @@ def _circle(context: Context) -> Figure:
 def _intervals(context: Context) -> bootstrap.Intervals | None:
     """Once the resampling is done: here, or in another worker."""
     is_done = context.for_paper or context.showing.awaited.get("intervals") == f"{context.fit_key} {context.kept} 100%"
-    return bootstrap.intervals(context.model, context.kept) if context.state.panels.bootstrap and is_done else None
+    is_asked = context.state.panels.bootstrap and not bootstrap.why_none(context.model)
+    return bootstrap.intervals(context.model, context.kept) if is_asked and is_done else None
 
 
 def _resample(context: Context) -> object:
+    if why := bootstrap.why_none(context.model):
+        return why
     if found := _intervals(context):
         return f"From {found.runs} resamples. See the eigenvalues and loadings."
     deadline = time.monotonic() + SECONDS_BETWEEN_REPORTS
@@ -251,7 +256,10 @@ def _associations(context: Context) -> list[Component]:
         "r": "r is a correlation. ",
     }
     said = "".join(meanings[measure] for measure in dict.fromkeys(table["measure"]))
-    said += "Each p-value stands alone: among twenty, one falls below 0.05 by chance."
+    said += when(
+        np.isfinite(p_values).any(), "Each p-value stands alone: among twenty, one falls below 0.05 by chance. "
+    )
+    said += why_untested(context.model)
     shaded = _shaded(names, values[order, : 2 * MOST_COLUMNS], "PC", p_values=p_values[order])
     return [shaded, html.P(said, className="hint")]
 

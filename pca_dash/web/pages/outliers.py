@@ -33,7 +33,7 @@ def layout() -> list[Component]:
             "distances",
             "Outliers",
             w.graph("distances", "T² against Q for each row", tools=True),
-            html.P(limits, className="key"),
+            html.P(limits, id="limits", className="key"),
             tools=[w.help_mark("wild rows", 9, case=3)],
         ),
         w.card("ranked", "Oddest rows", w.scroller("ranked", "The oddest rows")),
@@ -61,7 +61,7 @@ def register(app: Dash, tables: OpenTables) -> None:
     words = [
         *each("children", "distances-hint", "ranked-title", "ranked-hint", "ranked", "oddity-title", "oddity"),
         *each("children", "new-rows-hint", "new-rows"),
-        *each("hidden", "new", "new-rows", "new-limits"),
+        *each("hidden", "new", "new-rows", "new-limits", "limits"),
     ]
     add_view(app, tables, describe, words, due("outliers"))
 
@@ -79,7 +79,7 @@ def describe(context: Context) -> Props:
     model, style, kept = context.model, context.style, context.kept
     found = outliers.of_fitted_rows(model, kept)
     hint = f"With {count(kept, 'component')}. Usual rows lie in the lower left"
-    if not has_q(found):
+    if not (has_q(found) or found.why_unjudged):
         hint = "Every component is kept, so Q is zero and only T² counts"
         if np.isinf(found.t2_limits.unusual):
             hint = "With every component of so few rows kept, all rows are equally far out. Keep fewer"
@@ -98,8 +98,9 @@ def describe(context: Context) -> Props:
     ]
     return {
         "distances-hint.children": hint,
+        "limits.hidden": bool(found.why_unjudged),
         "ranked-title.children": "Oddest rows" if among is None else "Oddest of the selected",
-        "ranked-hint.children": tally(found.level if among is None else found.level[among]),
+        "ranked-hint.children": tally(found, among),
         "ranked.children": [*_doubts(context, found), w.table(["Row", "T²", "Q", "Level"], rows, "numbers")],
         **_oddity(
             context, found, int(ranked[0] if style.selected is None or among is not None else style.selected.argmax())
@@ -109,13 +110,15 @@ def describe(context: Context) -> Props:
 
 
 def _doubts(context: Context, found: Distances) -> list[Component]:
+    if found.why_unjudged:
+        return [html.P(f"{found.why_unjudged} The rows are ranked by T².", className="hint")]
     if note := skew.as_cause_of_outliers(context.model, context.kept):
         return [w.note(note)]
     return [html.P(outliers.ASSUMPTION, className="hint")] if found.level.max() == LEVELS.index("extreme") else []
 
 
 def _listed(found: Distances, row: int, name: Component, chosen: bool) -> Component:
-    level = LEVELS[found.level[row]]
+    level = found.level_names[found.level[row]]
     cells = [
         html.Td(name),
         html.Td(figure(found.t2[row])),
@@ -130,13 +133,13 @@ def _oddity(context: Context, found: Distances, row: int) -> Props:
     model, new, kept = context.model, context.new_rows, context.kept
     if new and 0 < context.state.panels.new_row <= len(new.rows):
         row, found = context.state.panels.new_row - 1, new.distances(model, kept)
-        scaled, name, values = new.scaled[row], new.names(np.array([row]))[0], new.original[row]
+        scaled, name, values = new.scaled[row], new.names(np.array([row]))[0], new.readable[row]
     else:
         position = model.rows[[row]]
         scaled, name, values = (
             model.scaled(np.array([row]))[0],
             model.row_names(position, 26)[0],
-            model.original(position)[0],
+            model.readable(np.array([row]))[0],
         )
     shares = outliers.variable_shares(model, kept, scaled, ~np.isnan(values), found)
     top = np.argsort(-shares, kind="stable")[:MOST_VARIABLES]
@@ -144,11 +147,11 @@ def _oddity(context: Context, found: Distances, row: int) -> Props:
     rows = [
         [shorten(variable, 18), percent(share), figure(value), figure(middle), f"{figure(low)} to {figure(high)}"]
         for variable, value, share, (low, middle, high) in zip(
-            names, values[top], shares[top], contrast.typical_values(model, names), strict=True
+            names, values[top], shares[top], contrast.typical_values(model, top), strict=True
         )
     ]
     return {
-        "oddity-title.children": f"{shorten(name, 26)} is {LEVELS[found.level[row]]}",
+        "oddity-title.children": f"{shorten(name, 26)} is {found.level_names[found.level[row]]}",
         "oddity.children": w.table(["Variable", "Part", "This row", "Median", "Middle 90%"], rows, "numbers"),
     }
 
@@ -173,7 +176,7 @@ def _new_rows(context: Context) -> Props:
             *map(w.note, new.notes),
             w.table(["Row", "T²", "Q", "Level"], rows, "numbers"),
         ]
-        hint = f"{shorten(new.dataset.name, 24)}: {tally(found.level)}"
+        hint = f"{shorten(new.dataset.name, 24)}: {tally(found)}"
     return {
         "new.hidden": bool(new),
         "new-rows-hint.children": hint,

@@ -14,10 +14,11 @@ from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.examples import EXAMPLES, load_example
 from pca_dash.tables.reader import Preview, preview, read_file
 from pca_dash.tables.reading import Reading
+from pca_dash.tables.sample_sheet import SHEET_READING, annotated
 from pca_dash.tables.sources import reshaped
 from pca_dash.web.storage.heavy_jobs import HeavyJobs, is_small
 from pca_dash.web.storage.parsed_tables import ParsedTables
-from pca_dash.web.storage.uploads import Store, Upload
+from pca_dash.web.storage.uploads import Store, Upload, digest
 
 T = TypeVar("T")
 PREVIEW_ROWS = 10
@@ -44,6 +45,20 @@ class OpenTables:
         if reading == Reading():
             return plain
         return self._open.get((source, reading), lambda: reshaped(plain, reading, self.settings))
+
+    def attach(self, source: str, sheet: str, owner: str) -> None:
+        self.store.attach(source, sheet, owner)
+        self._open.forget(lambda key: key[0] == digest(sheet))
+
+    def with_sheet(self, source: str, reading: Reading, sheet: str, label: str | None) -> Dataset:
+        upload = self.store.find_sheet(source, sheet)
+        if (key := (upload.key, label, reading)) in self._open:
+            return self._open.get(key, lambda: self._annotated(source, reading, upload, label))
+        joined = self._annotated(source, reading, upload, label)  # reading takes its turn before any lock
+        return self._open.get(key, lambda: joined)
+
+    def _annotated(self, source: str, reading: Reading, sheet: Upload, label: str | None) -> Dataset:
+        return annotated(self.dataset(source, reading), self.read(sheet, SHEET_READING), label)
 
     def read(self, upload: Upload, reading: Reading) -> Dataset:
         key = upload.key, reading
@@ -95,4 +110,4 @@ class OpenTables:
         return self._open.get(key, build)
 
     def forget(self, upload: Upload) -> None:
-        self._open.forget(lambda key: key[0] == upload.key)
+        self._open.forget(lambda key: str(key[0]).startswith(upload.key))

@@ -1,17 +1,22 @@
 """Data: how the file was read, with a way to change every guess. A file that cannot be fitted lands here."""
 
+from dataclasses import replace
+
 from dash import Dash, html
 from dash.development.base_component import Component
 
+from pca_dash.core.preprocess.categories import with_indicators
 from pca_dash.core.preprocess.selection import gap_plans
 from pca_dash.errors import InputError
 from pca_dash.tables.dataset import Dataset
 from pca_dash.web.components import widgets as w
 from pca_dash.web.components.sidebar import GAP_METHODS
 from pca_dash.web.context import Context, Page, Props
-from pca_dash.web.pages.data import column_list, previews, reading
+from pca_dash.web.pages.data import column_list, previews, reading, row_choices, steps
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.views import add_view, due, each
+
+OF_A_TABLE = "as-read", "columns", "remarks", "steps", "rows"  # cards
 
 
 def layout() -> list[Component]:
@@ -21,15 +26,19 @@ def layout() -> list[Component]:
         w.card("as-read", "As read", w.scroller("as-read", "The top of the table")),
         column_list.layout(),
         w.card("remarks", "What was done", w.scroller("remarks", "Guesses, omissions and gaps")),
+        row_choices.layout(),
+        steps.layout(),
     ]
 
 
 def register(app: Dash, tables: OpenTables) -> None:
     outputs = [
         *each("children", "unfitted", "saved", "as-read", "as-read-hint", "columns", "role-buttons", "remarks"),
-        *each("hidden", "saved-card", "as-read-card", "columns-card", "remarks-card"),
+        *each("hidden", "saved-card", *(f"{card}-card" for card in OF_A_TABLE)),
         *each("value", "find"),
         *reading.OUTPUTS,
+        *steps.OUTPUTS,
+        *row_choices.OUTPUTS,
     ]
     add_view(app, tables, describe, outputs, due("data"))
 
@@ -50,17 +59,17 @@ def describe(context: Context) -> Props:
         "unfitted.children": problem,
         **reading.describe(context, dataset, saved),
         **previews.describe(context, dataset, saved),
-        **(column_list.describe(context) if dataset else {}),
+        **(column_list.describe(context) | steps.describe(context) | row_choices.describe(context) if dataset else {}),
         "remarks.children": [*said, *_gap_costs(context)] if dataset else [],
-        **{f"{card}-card.hidden": dataset is None for card in ("as-read", "columns", "remarks")},
+        **{f"{card}-card.hidden": dataset is None for card in OF_A_TABLE},
     }
 
 
 def _gap_costs(context: Context) -> list[Component]:
     options = context.state.options
-    dataset = context.dataset
-    key = "gap plans", tuple(options.roles().items()), options.exclude, options.exclude_rows, options.shares
+    key = "gap plans", replace(options.of_decomposition, missing="auto", standardise=None, pareto=False)
     try:
+        dataset = with_indicators(context.dataset, options)
         plans = dataset.memo.get(key, lambda: gap_plans(dataset, options))
     except InputError:
         return []
@@ -75,4 +84,6 @@ def _gap_costs(context: Context) -> list[Component]:
     return [html.H3("What each way with gaps would keep"), table] if rows else []
 
 
-PAGE = Page("data", "Data", layout, register, column_list.HANDLERS | reading.HANDLERS)
+PAGE = Page(
+    "data", "Data", layout, register, column_list.HANDLERS | reading.HANDLERS | steps.HANDLERS | row_choices.HANDLERS
+)

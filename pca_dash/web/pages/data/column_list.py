@@ -1,12 +1,12 @@
 """Every column with its role, a page at a time, so that 20,000 are as quick as 20."""
 
-from urllib.parse import quote
+from contextlib import suppress
 
 import numpy as np
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from pca_dash.core.preprocess.selection import columns_in_force
+from pca_dash.core.preprocess.roles import columns_in_force
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 from pca_dash.figures.render import theme
@@ -20,6 +20,7 @@ from pca_dash.wording import count, figure, listing, shorten, when
 
 PER_PAGE = 25
 BINS = 16
+CATEGORY = "category"  # both a variable and a group
 
 
 def layout() -> Component:
@@ -36,7 +37,7 @@ def layout() -> Component:
 
 def _columns(context: Context) -> list[Column]:
     try:
-        return list(context.model.prepared.columns.values())
+        return list(context.model.prepared.columns.values())[: len(context.dataset.columns)]  # levels come last
     except InputError:
         try:
             return list(columns_in_force(context.dataset, context.state.options).values())
@@ -54,7 +55,7 @@ def describe(context: Context) -> Props:
     matches, picked = _matches(context, columns), panels.picked.mask(len(columns))
     start = min(max(panels.offset, 0), max(len(matches) - 1, 0) // PER_PAGE * PER_PAGE)
     page = matches[start : start + PER_PAGE]
-    rows = [_row(context.dataset, columns[place], place, bool(picked[place])) for place in page]
+    rows = [_row(context, columns[place], place, bool(picked[place])) for place in page]
     table = (
         w.table(["Column", "Role", "Why", "Gaps", "Values"], rows)
         if rows
@@ -67,19 +68,27 @@ def describe(context: Context) -> Props:
         buttons = [
             f"Make {number:,}",
             *(w.action(role.value, "role", role.value) for role in roles),
+            w.action("fitted category", "role", CATEGORY, title="Fit its levels with the numbers (FAMD)"),
             w.button("Untick", {"picked": None}, "link"),
         ]
     if len(matches) > PER_PAGE:
-        pager = [
-            html.Small(f"{start + 1:,}–{start + len(page):,} of {len(matches):,}"),
-            w.button("Previous", {"offset": start - PER_PAGE}, disabled=not start, **w.REPEATS),
-            w.button("Next", {"offset": start + PER_PAGE}, disabled=start + PER_PAGE >= len(matches), **w.REPEATS),
-        ]
-        buttons.append(html.Span(pager, className="buttons pager"))
+        buttons.append(w.pager("offset", start, PER_PAGE, len(matches)))
     return {"columns.children": table, "role-buttons.children": buttons, "find.value": panels.find}
 
 
-def _row(dataset: Dataset, column: Column, place: int, picked: bool) -> Component:
+def _why(context: Context, column: Column) -> str:
+    options = context.state.options
+    with suppress(InputError):
+        if (options.span or options.most_variable) and column.role is Role.VARIABLE:
+            if column.name not in context.model.prepared.inputs and options.span:
+                return "outside the span"
+            if column.name not in context.model.variables:
+                return "not among the most variable"
+    return column.reason.value
+
+
+def _row(context: Context, column: Column, place: int, picked: bool) -> Component:
+    dataset = context.dataset
     tick = w.action(
         shorten(column.name, 34),
         "tick",
@@ -93,7 +102,7 @@ def _row(dataset: Dataset, column: Column, place: int, picked: bool) -> Componen
     cells = [
         html.Td(tick),
         html.Td(column.role.value, className=f"role {column.role}"),
-        html.Td(column.reason.value, className="why"),
+        html.Td(_why(context, column), className="why"),
         html.Td(f"{column.gaps:,}" if column.gaps else ""),
         _values(dataset, column),
     ]
@@ -119,9 +128,7 @@ def _values(dataset: Dataset, column: Column) -> Component:
     path = f'<path d="{bars}" stroke="{theme.NEUTRAL}" stroke-width="3"/>'
     picture = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {4 * BINS} 16">{path}</svg>'
     span = figure(low) if low == high else f"{when(len(rows) < dataset.rows, 'about ')}{figure(low)} to {figure(high)}"
-    return html.Td(
-        span, className="hint histogram", style={"backgroundImage": f"url('data:image/svg+xml,{quote(picture)}')"}
-    )
+    return html.Td(span, className="hint histogram", style={"backgroundImage": f"url('{w.picture(picture)}')"})
 
 
 def _tick(context: Context, action: Action) -> Changes:
@@ -141,14 +148,16 @@ def _tick(context: Context, action: Action) -> Changes:
 def _give_role(context: Context, action: Action) -> Changes:
     columns = list(context.dataset.columns.values())
     picked = [columns[place] for place in np.flatnonzero(context.state.panels.picked.mask(len(columns)))]
-    if not picked or action.value not in list(Role):
+    if not picked or action.value not in [*Role, CATEGORY]:
         return {}
-    role = Role(action.value)
-    if role in (Role.VARIABLE, Role.SUPPLEMENTARY) and (texts := [column.name for column in picked if column.slot < 0]):
+    role = Role.GROUP if action.value == CATEGORY else Role(action.value)
+    if role is Role.SUPPLEMENTARY and (texts := [column.name for column in picked if column.slot < 0]):
         raise InputError(
             f"Only numbers can be {role}, which rules out {count(len(texts), 'column')}: {listing(texts)}."
         )
     changes = with_roles(context, [column.name for column in picked], role)
+    if action.value == CATEGORY:
+        changes = {**changes, "variable": [*changes["variable"], *(column.name for column in picked)]}
     if role is Role.VARIABLE:
         _check_fitted(context.changed(changes), {column.name for column in picked})
     return {**changes, "picked": None}

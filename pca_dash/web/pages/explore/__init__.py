@@ -156,6 +156,7 @@ def _on_biplot(context: Context, action: Action) -> Changes:
             len(biplot.cloud.x) < 500 and picking.nearest(biplot.cloud.x, biplot.cloud.y, action.at, close) is not None
         )
         if name := biplot.arrows.at(action.at, along_shaft=not on_row):
+            name = context.model.dataset.source_of(name)
             return {"colour": None if name == context.state.view.colour else name}
     return selection.in_cloud(context, action, biplot.cloud)
 

@@ -6,6 +6,7 @@ from dash.development.base_component import Component
 
 from pca_dash.core.diagnostics.cautions import cautions
 from pca_dash.core.interpret import contrast, sentences
+from pca_dash.figures.loading_lines import shown_components
 from pca_dash.tables.arrays import Array
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Context, Props
@@ -19,12 +20,15 @@ def describe(context: Context) -> Props:
         return {"insights-title.children": "What sets these apart", "insights.children": _selection(context, selected)}
     view = context.state.view
     axes = view.axes(context.model, 3 if view.layout == "3d" else 2)
+    if context.state.options.kind == "series":
+        axes = (*axes, *(shown for shown in shown_components(context.model, view) if shown not in axes))
     return {"insights-title.children": "What it shows", "insights.children": _components(context, axes)}
 
 
 def _components(context: Context, axes: tuple[int, ...]) -> list[Component]:
     model = context.model
     said = [*(sentences.describe(model, axis) for axis in axes), *sentences.best_separations(model, axes)]
+    said += sentences.of_references(model, axes) if model.key.is_spectral else []
     warnings = cautions(model, axes[:2])
     return [
         *(w.note(note) for note in warnings if note.changes != {"layout": context.state.view.layout}),
@@ -73,6 +77,7 @@ def _contrast(context: Context, selected: Array) -> list[Component]:
         for name, gap, these, rest in contrast.differences(context.model, selected, MOST_DIFFERENCES)
     ]
     mean = "Mean, as shares" if context.model.key.shares else "Mean of"
+    mean = "Mean, as prepared" if context.model.prepared.reversible_steps is None else mean
     return [*excesses[:1], w.table([mean, "These", "Rest", "Gap"], rows, "numbers"), *excesses[1:]]
 
 
