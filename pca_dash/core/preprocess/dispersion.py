@@ -26,7 +26,7 @@ def dispersion_trend(rows: Array, factors: Array) -> tuple[float, float]:
 
 
 def _dispersions(counts: Array, expected: Array) -> Array:
-    """By the negative binomial likelihood with Cox and Reid's adjustment: the best of a grid, and then of a finer one."""
+    """By negative binomial likelihood with Cox and Reid's adjustment: the best of a grid, then of a finer one."""
     from scipy.special import gammaln
 
     known = ~np.isnan(counts)
