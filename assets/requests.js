@@ -28,7 +28,7 @@ pca.showNotice = function (notice) {
   const said = element("p", { className: "problem", role: "alert", textContent: `${notice.text} ` });
   const onclick = () => act({ target: "set", value: { d: notice.see, page: "data" } });
   if (notice.see) said.append(element("button", { className: "link", textContent: "See how it was read", onclick }));
-  const cause = byId(notice.cause)?.closest("#sidebar .field, #sidebar .switch, .status, [data-upload], .settings, #rule-builder");
+  const cause = byId(notice.cause)?.closest("#sidebar .field, #sidebar .switch, .status, [data-upload], .settings, #kinds, #rule-builder");
   if (cause?.checkVisibility()) cause.after(said);
   else byId("problem").append(said);
   said.scrollIntoView({ block: "nearest" });

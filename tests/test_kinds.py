@@ -19,6 +19,7 @@ from tests.tables import answers, asked, csv, measures
 DESEQ2 = json.loads((REFERENCE / "preparation.json").read_text())["counts"]
 GENES, SAND, GRAIN, YIELDS = simulated.counts(), simulated.composition(), simulated.spectra(), simulated.series()
 MINERALS, BANDS = list(SAND)[:-1], list(GRAIN)[2:]
+MONTHS = pd.date_range("1967-01-01", periods=48, freq="MS")
 
 
 def prepared(analysis):
@@ -107,7 +108,7 @@ def test_a_constant_band_keeps_its_place():
     assert_allclose(prepared(pca_dash.fit(table, derivative=1)), savgol_filter(table, 11, 2, 1), atol=1e-12)
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%Y%m%d"])
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%y", "%d %b %Y", "%Y%m%d", "%Y年%m月%d日"])
 def test_changes_are_in_date_order(fit, form):
     table = YIELDS.head(200).copy()
     table.iloc[50, 1:] = table.iloc[80, 3] = np.nan
@@ -123,6 +124,13 @@ def test_changes_are_in_date_order(fit, form):
     [
         {"year": 1960 + np.arange(48)},
         {"quarter": [f"{2000 + row // 4}Q{row % 4 + 1}" for row in range(48)]},
+        *({"when": MONTHS.strftime(form)} for form in ("%b-%y", "%d/%m/%y", "%Y%m", "%m/%Y", "%Y %b", "%YM%m")),
+        {"when": [f"Q{row % 4 + 1} {2000 + row // 4}" for row in range(48)]},
+        {"when": [f"{1970 + row}/{(71 + row) % 100:02}" for row in range(48)]},
+        {"when": [f"2021-W{row + 1:02}" for row in range(48)]},
+        {"year": MONTHS.year, "month": MONTHS.strftime("%B")},
+        {"year": 2000 + np.arange(48) // 4, "quarter": ["Q1", "Q2", "Q3", "Q4"] * 12},
+        {"date": np.repeat(["30.01.24", "31.01.24"], 24), "time": [f"{row % 24:02}.05.00" for row in range(48)]},
         {"year": 2000 + np.arange(48) // 12, "month": np.arange(48) % 12 + 1},
         {"date": np.repeat(["2024-01-01", "2024-01-02"], 24), "time": [f"{row % 24}:30" for row in range(48)]},
     ],
@@ -133,6 +141,64 @@ def test_other_ways_to_tell_the_time(fit, when):
     assert_allclose(prepared(analysis), np.log(values).diff()[:0:-1], atol=1e-12)
 
 
+@pytest.mark.parametrize("form", ["%d/%m/%y", "%m/%d/%Y", "%b-%y", "%YM%m"])
+def test_months_are_not_taken_for_days(fit, form):
+    table = measures(48).assign(when=MONTHS.strftime(form))[::-1]
+    assert len(fit(table, where="when >= 1968-07").scores) == 30
+
+
+def test_excluding_a_change_leaves_the_next_as_it_was():
+    analysis = pca_dash.fit(YIELDS, kind="series", exclude_rows="10")
+    assert_allclose(prepared(analysis), YIELDS.iloc[:, 1:].diff().drop([0, 9]), atol=1e-12)
+
+
+def test_prices_of_unlike_size_are_offered_log_returns(fit):
+    prices = YIELDS.assign(**{name: YIELDS[name] * 3**place + 3**place for place, name in enumerate(list(YIELDS)[1:])})
+    assert {"kind": "series", "changes": "log-return"} in asked(fit(prices))
+    assert "level" not in fit(prices, kind="series").sentences[0]
+
+
+def test_a_change_over_a_long_time_is_named():
+    notes = pca_dash.fit(YIELDS, kind="series", where="date != 2022").notes
+    assert any("from 2021-12-31 to 2023-01-02" in note for note in notes)
+
+
+def test_new_rows_of_several_series_are_refused():
+    with pytest.raises(pca_dash.InputError, match="Keep one series"):
+        pca_dash.fit(YIELDS, kind="series").project(pd.concat([YIELDS, YIELDS]))
+
+
+def test_bands_are_put_in_order():
+    table = GRAIN[BANDS].set_axis([f"wl{place + 1}" for place in range(len(BANDS))], axis=1)
+    analysis = pca_dash.fit(table[sorted(table)], kind="spectra", derivative=1)
+    assert analysis.variables == list(table)
+    assert_allclose(prepared(analysis), savgol_filter(table, 11, 2, 1), atol=1e-12)
+    assert_allclose(analysis.transform(table), analysis.scores, atol=1e-12)
+    holed = pca_dash.fit(table.drop(columns=table.columns[20:40]), derivative=1)
+    assert any("jumps from wl20 to wl41" in note for note in holed.notes)
+
+
+def test_logs_take_the_place_of_stabilising_and_shares_are_no_counts():
+    assert "stabilised" not in pca_dash.fit(GENES, kind="counts", log=True).account
+    assert any("not whole: quartz" in note for note in pca_dash.fit(SAND, kind="counts").notes)
+
+
+def test_an_ignored_date_gives_no_order():
+    table = YIELDS.head(60)
+    table = table.assign(entered=table.date.sample(frac=1, random_state=0).to_numpy())[["entered", *table]]
+    analysis = pca_dash.fit(table, kind="series", ignore="entered")
+    assert_allclose(prepared(analysis), YIELDS.iloc[:60, 1:].diff()[1:], atol=1e-12)
+
+
+def test_a_filter_does_not_run_across_an_empty_band():
+    table = GRAIN[BANDS].copy()
+    table.loc[5:, "1500 nm"] = np.nan
+    analysis = pca_dash.fit(table, derivative=1, window=5)
+    whole = pd.DataFrame(savgol_filter(GRAIN[BANDS], 5, 2, 1), columns=BANDS)
+    assert_allclose(prepared(analysis), whole[analysis.variables], atol=1e-12)
+    assert any("1490 nm" in note and "too many gaps" in note for note in analysis.notes)
+
+
 def test_level_slope_and_curvature():
     said = pca_dash.fit(YIELDS, kind="series", components=3).sentences
     assert [sentence.partition(":")[0] for sentence in said] == [
@@ -140,6 +206,8 @@ def test_level_slope_and_curvature():
         "PC2 is the slope",
         "PC3 is the curvature",
     ]
+    tickers = YIELDS.set_axis(["date", *"ABCDEFGHIJ"], axis=1)
+    assert "level" not in pca_dash.fit(tickers, kind="series").sentences[0]
 
 
 @pytest.mark.parametrize(
@@ -178,10 +246,13 @@ def negative(table, column, row=3):
         (GRAIN, "--span 1200", "both its ends"),
         (GRAIN, "--window 10", "odd number"),
         (GRAIN, "--span 1200:1220 --derivative 1", "at most 5"),
+        (SAND.assign(w=0), "--weight w", "75 with no weight in w"),
+        (GRAIN, "--snv --log", "no logarithm"),
+        (SAND, "--span 1:2", "named by their wavelengths"),
         (SAND, "--kind series", "needs a column of dates"),
         (pd.concat([YIELDS, YIELDS.assign(**{"1 y": 2.5})]), "--kind series", "such as 2021-01-04"),
         (SAND, "--kind composition --variable shore", "plain measurements"),
-        (SAND, "--log-column shore", "shore is none"),
+        (SAND, "--log-column shore", "shore is to have its logarithm"),
     ],
 )
 def test_input_that_does_not_suit_a_step(save, command, table, flags, message):

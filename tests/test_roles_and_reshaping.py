@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pca_dash
-from pca_dash.tables.parsing import dates
+from pca_dash.tables.parsing.days import to_days
 from tests.tables import factors, orchard
 
 N = 60
@@ -74,7 +74,7 @@ def test_a_name_is_a_better_label_than_a_code():
 @pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y"])
 def test_dates_can_colour(read, form):
     dataset = read(MEASURES.assign(when=DAYS.strftime(form)).to_csv(index=False))
-    assert_allclose(np.diff(dates.to_days(dataset.texts["when"])), 3)
+    assert_allclose(np.diff(to_days(dataset.texts["when"])), 3)
 
 
 def samples_in_columns(*annotations):

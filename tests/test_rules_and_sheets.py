@@ -27,7 +27,7 @@ SHEET = pd.DataFrame({"id": SAMPLES["sample"], "diet": ["lean", "rich"] * 4, "ag
         (["a<b <= 1"], TREES["a<b"] <= 1),
         (["seen <= 2023-12-09"], TREES.index < 5),
         (["seen > 2024-01"], TREES.seen >= "2024-02-01"),
-        (["seen = 2023"], TREES.seen.dt.year == 2023),
+        (["seen < 9999", "seen = 2023"], TREES.seen.dt.year == 2023),
     ],
 )
 def test_rules(fit, rules, kept):
@@ -86,7 +86,13 @@ def test_unmatched_and_repeated_keys_are_named():
     assert column(dataset, "diet") == ["lean", "", *SHEET.diet[2:7], ""]
     assert column(dataset, "age")[:2] == ["20.25", "21.75"]
     said = " ".join(dataset.notes)
-    for words in ("7 of 8 rows matched", "nothing of 1 row: S8", "not in the table: S99", "ways of S2", "of S1"):
+    for words in (
+        "7 of 8 rows matched",
+        "nothing of 1 row: S8",
+        "not in the table: S99",
+        "blank what differs: S2",
+        "taken once: S1",
+    ):
         assert words in said
 
 
@@ -98,8 +104,23 @@ def test_row_numbers_lose_to_the_ids():
     assert column(pca_dash.read(table, annotate=sheet), "diet") == list(SHEET.diet)
 
 
+def test_no_loose_match_joins_other_samples():
+    cells = SAMPLES.assign(sample=[f"CD{number}{sign}" for number in (3, 4, 8, 19) for sign in "+-"])
+    sheet = SHEET.assign(id=cells["sample"].str.lower())[1::2]
+    assert column(
+        pca_dash.read(cells[::2], annotate=pd.concat([sheet, SHEET.assign(id=cells["sample"])[:1]])), "diet"
+    ) == ["lean", "", "", ""]
+    with pytest.raises(pca_dash.InputError, match="No column"):
+        pca_dash.read(SAMPLES.assign(sample=[f"ctrl_{n}" for n in range(1, 9)]), annotate=SHEET.assign(id=range(1, 9)))
+
+
+def test_a_sheet_without_a_header(save):
+    with pytest.raises(pca_dash.InputError, match=r"first line of .* describes S1"):
+        pca_dash.fit(SAMPLES, annotate=save(csv(SHEET[["id", "diet"]], header=False), "sheet.csv"))
+
+
 def test_a_sheet_that_matches_nothing():
-    with pytest.raises(pca_dash.InputError, match="which are S1, S2, S3"):
+    with pytest.raises(pca_dash.InputError, match="which are S1, S2, S3 and 5 more"):
         pca_dash.fit(SAMPLES, annotate=SHEET.assign(id=list("abcdefgh")))
 
 

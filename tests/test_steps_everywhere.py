@@ -52,8 +52,9 @@ def test_new_rows_and_methods(words):
 def test_scripts(words, tmp_path, capsys):
     table, analysis = fitted(words)
     write_folder(Results(analysis), tmp_path, [], lambda _: None)
+    table = table.assign(soil=[*table.soil[:-1], "peat"]) if "soil" in table else table
     table.to_csv(tmp_path / "new.csv", index=False)
-    expected = analysis.transform(table).dropna()
+    expected = analysis.transform(table)[int(analysis.options.is_in_time) :]
 
     script = runpy.run_path(str(tmp_path / "reproduce.py"))
     assert_allclose(script["eigenvalues"], analysis.eigenvalues, atol=1e-9)

@@ -86,6 +86,8 @@ def test_na_is_a_gap_unless_it_is_a_code(fit, levels, rows):
 def test_a_category_that_only_tells_rows_apart_is_refused():
     with pytest.raises(pca_dash.InputError, match="'tree' has 24 different values in 24 rows"):
         pca_dash.fit(orchard(), variable="tree")
+    with pytest.raises(pca_dash.InputError, match="8 different values in 8 rows"):
+        pca_dash.fit(orchard().assign(soil=list("abcdefgh") * 3), variable="soil", exclude_rows="9-24")
 
 
 @pytest.mark.parametrize("options", [{"weight": "girth"}, {"variable": "soil"}])

@@ -72,7 +72,7 @@ class Analysis:
     @property
     def history(self) -> list[Note]:
         """Every guess, omission and fill, in the order in which they were made."""
-        found = [*self.dataset.remarks, *self.model.prepared.notes]
+        found = [*self.model.dataset.remarks, *self.model.prepared.notes]
         ellipses = when(self.model.weights is not None, "ellipses, p-values, ")
         if why := why_absent(self.model, f"outlier limits, {ellipses}intervals or cross-validated errors"):
             found.append(Note(why, Rank.GUESS))

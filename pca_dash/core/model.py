@@ -10,9 +10,8 @@ import pyarrow.compute as pc
 
 from pca_dash.core.decompose import Decomposition, decompose, project
 from pca_dash.core.options import Options
-from pca_dash.core.preprocess.categories import with_indicators
 from pca_dash.core.preprocess.scaling import Scaling
-from pca_dash.core.preprocess.selection import Prepared, prepare
+from pca_dash.core.preprocess.selection import Prepared, as_fitted, prepare
 from pca_dash.core.preprocess.step import Step, undo
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
@@ -27,7 +26,7 @@ Components = Sequence[int]
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    dataset: Dataset  # with a column for each level of a fitted category
+    dataset: Dataset  # `as_fitted`
     key: Options  # the options that decide the decomposition
     prepared: Prepared
     decomposition: Decomposition
@@ -35,7 +34,7 @@ class Model:
 
     @classmethod
     def fit(cls, dataset: Dataset, options: Options) -> "Model":
-        key, dataset = options.of_decomposition, with_indicators(dataset, options)
+        key, dataset = options.of_decomposition, as_fitted(dataset, options)
         prepared = prepare(dataset, options)
         complete, picked = prepared.complete, prepared.picked
         decomposition = dataset.memo.get(
@@ -82,8 +81,18 @@ class Model:
         return np.asarray(self.prepared.complete.is_level[self.prepared.picked])
 
     @property
+    def is_plain(self) -> bool:
+        """Without weights or categories, as limits, intervals and tests assume."""
+        return self.weights is None and not self.dataset.indicators
+
+    @property
+    def can_place_excluded(self) -> bool:
+        """A change needs the row before."""
+        return bool(self.prepared.excluded.any()) and self.key.differencing == "none"
+
+    @lazy
     def timeline(self) -> Timeline:
-        return timeline(self.dataset, self.label)
+        return timeline(self.dataset, self.prepared.columns)
 
     @property
     def eigenvalues(self) -> Array:

@@ -1,6 +1,6 @@
 """Other rows, placed in a fitted model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -8,16 +8,16 @@ import numpy as np
 from pca_dash.core.diagnostics import outliers
 from pca_dash.core.model import Components, Model
 from pca_dash.core.preprocess.categories import indicator_values
-from pca_dash.core.preprocess.changes import Changes
+from pca_dash.core.preprocess.changes import Changes, in_order
 from pca_dash.core.preprocess.step import run
 from pca_dash.errors import InputError
 from pca_dash.tables.arrays import Array
-from pca_dash.tables.columns import label_of
+from pca_dash.tables.columns import Role, label_of
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.infer.vocabulary import plain
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.tables.timeline import timeline
-from pca_dash.wording import count, listing, when
+from pca_dash.wording import count, listing, shorten, when
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,28 +45,36 @@ class NewRows:
 def place(model: Model, dataset: Dataset) -> NewRows:
     """Columns are matched by name. A row with a gap is not placed, and a note says so."""
     values, steps = _inputs(model, dataset), model.prepared.steps
-    unusable, why = ~np.isfinite(values), ""
+    unusable, why, notes = ~np.isfinite(values), "", list[Note]()
+    if model.key.is_amounts or model.key.shares:
+        unusable |= values < 0
     if steps and isinstance(changes := steps[0], Changes):
-        label = _matching(dataset, [changes.column])[0] or label_of(dataset.columns)
-        values, steps = changes.at_times(values, timeline(dataset, label).times), steps[1:]
+        named = {
+            name: dataset.columns[name]._replace(role=Role.LABEL)
+            for name in _matching(dataset, [changes.column])
+            if name
+        }
+        time = timeline(dataset, named | {name: c for name, c in dataset.columns.items() if name not in named})
+        order = in_order(values, time.times)
+        notes += replace(changes, column=time.column).doubts(dataset, order, time.times[order])
+        values, steps = changes.at_times(values, time.times), steps[1:]
         why = "an earlier new row to take the change from"
     prepared = run(steps, values)
     rows, scaled = _scaled(model, prepared)
-    notes: tuple[Note, ...] = ()
     if lost := dataset.rows - len(rows):
-        names = [*compress(model.prepared.inputs, list(np.any(unusable, axis=0)))]
+        unplaced = np.setdiff1d(np.arange(dataset.rows), rows)
+        names = [*compress(model.prepared.inputs, list(np.any(unusable[unplaced], axis=0)))]
         names = names or ([] if why else [*compress(model.variables, list(np.any(~np.isfinite(prepared), axis=0)))])
         where = listing(list(dict.fromkeys(map(model.dataset.source_of, names))))
         lack = " or ".join(filter(None, [why, when(where, f"a usable value in {where}")]))
-        notes = (Note(f"Could not place {count(lost, 'new row')}, for lack of {lack}.", Rank.OMISSION),)
+        some = listing(list(map(shorten, dataset.row_names(label_of(dataset.columns), unplaced[:3]))), total=lost)
+        notes.append(Note(f"Could not place {count(lost, 'new row')}, for lack of {lack}: {some}.", Rank.OMISSION))
     readable = prepared if model.prepared.reversible_steps is None else values
-    return NewRows(dataset, rows, readable[rows] if lost else readable, scaled, notes)
+    return NewRows(dataset, rows, readable[rows] if lost else readable, scaled, tuple(notes))
 
 
 def scores_of(model: Model, rows: Array, components: tuple[int, ...]) -> tuple[Array, Array]:
     """Where rows of the table itself fall, fitted or not: those that can be placed, and their scores."""
-    if model.key.change != "none":  # a change needs the row before
-        return rows[:0], np.empty((0, len(components)))
     usable, scaled = _scaled(model, run(model.prepared.steps, model.inputs(rows)))
     return rows[usable], scaled @ model.loadings(components)
 

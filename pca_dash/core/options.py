@@ -39,7 +39,7 @@ class Options(Checked):
     exclude_rows: Rows = field(default_factory=Rows)
     where: tuple[str, ...] = ()
     kind: DataKind = "measurements"
-    top: Annotated[int, Ge(0)] | None = None
+    top: int | None = None
     span: tuple[float, ...] = ()
     snv: bool = False
     derivative: Annotated[int, Interval(ge=0, le=2)] | None = None  # None for no filter, and 0 to smooth
@@ -56,14 +56,16 @@ class Options(Checked):
         typed: object = self.span
         if isinstance(typed, str):
             ends = re.split(r":|(?<=\d)\s*(?:-|–|to)", typed.replace(",", "."))
+            if typed.strip() and not all(re.fullmatch(r"\s*-?[\d.]+(e\d+)?\s*", end) for end in ends):
+                raise InputError(f"A span is two numbers, as in 950:1600, and not {typed[:40]!r}.")
             object.__setattr__(self, "span", [end.strip() for end in ends if end.strip()])
         super().__post_init__()
         if len(self.span) not in (0, 2):
             raise InputError("A span needs both its ends, as in 950:1600.")
         if self.window is not None and (self.window < 3 or self.window % 2 == 0):
             raise InputError(f"The window must be an odd number of points, from 3 up, and not {self.window}.")
-        if self.top == 1:
-            raise InputError("PCA needs at least 2 variables. Keep more than the one most variable, or 0 for all.")
+        if self.top and self.top < 2:
+            raise InputError(f"Keep at least the 2 most variable, or 0 for all, and not {self.top}.")
 
     @property
     def of_decomposition(self) -> "Options":
@@ -73,8 +75,18 @@ class Options(Checked):
     @property
     def power(self) -> float:
         """Each centred column is divided by its standard deviation to this power."""
-        is_standardised = self.kind == "measurements" if self.standardise is None else self.standardise
-        return 0.5 if self.pareto else float(is_standardised)
+        return (
+            0.5 if self.pareto else float(self.usually_standardised if self.standardise is None else self.standardise)
+        )
+
+    @property
+    def usually_standardised(self) -> bool:
+        return self.kind == "measurements"
+
+    @property
+    def of_preparation(self) -> "Options":
+        """Without the scaling too."""
+        return replace(self.of_decomposition, standardise=None, pareto=False)
 
     @property
     def most_variable(self) -> int:
@@ -82,7 +94,7 @@ class Options(Checked):
         return (USUAL_TOP if self.kind == "counts" else 0) if self.top is None else self.top
 
     @property
-    def change(self) -> Change:
+    def differencing(self) -> Change:
         return self.changes or ("difference" if self.kind == "series" else "none")
 
     @property
@@ -97,19 +109,27 @@ class Options(Checked):
 
     @property
     def is_in_time(self) -> bool:
-        return self.kind == "series" or self.change != "none"
+        return self.kind == "series" or self.differencing != "none"
 
     @property
-    def steps(self) -> dict[str, Hashable]:
-        """The choices in force that change the variables' values before they are centred."""
-        asked = {
-            "kind": self.kind in ("counts", "composition") and self.kind,
-            "changes": self.change != "none" and self.change,
-            "derivative": self.smoothing,
-            "top": self.most_variable,
-            **{name: getattr(self, name) for name in ("snv", "shares", "log", "log_column")},
-        }
-        return {name: value for name, value in asked.items() if value}
+    def is_ordered(self) -> bool:
+        """Whether the columns have an order, along which loadings are drawn as lines."""
+        return self.is_spectral or self.is_in_time
+
+    @property
+    def is_amounts(self) -> bool:
+        return self.kind in ("counts", "composition")
+
+    @property
+    def irreversible_steps(self) -> tuple[Hashable, ...]:
+        """Their settings, of which none is true if there is no such step."""
+        changes = self.differencing != "none" and self.differencing
+        return self.is_amounts and self.kind, changes, self.snv, self.smoothing, self.most_variable
+
+    @property
+    def all_steps(self) -> tuple[Hashable, ...]:
+        """The same for all that change the values before they are centred."""
+        return *self.irreversible_steps, self.shares, self.log, self.log_column
 
     def roles(self) -> dict[str, Role]:
         """The roles that the user chose, by column. One that is both a variable and a group is fitted as a group."""

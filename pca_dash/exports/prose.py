@@ -6,7 +6,6 @@ import numpy as np
 
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.diagnostics import how_many
-from pca_dash.core.diagnostics.assumptions import why_absent
 from pca_dash.core.diagnostics.outliers import Distances
 from pca_dash.core.interpret.conventions import conventions
 from pca_dash.core.model import Model
@@ -67,7 +66,7 @@ def suggestions(analysis: Analysis) -> str:
     rules = analysis.suggestions
     rules[f"{analysis.options.threshold * 100:g}% of the variance"] = rules.pop("threshold")
     said = listing([f"{number} by {rule}" for rule, number in rules.items() if number is not None])
-    absent = ["eigenvalue above 1", *(["cross-validation"] if why_absent(analysis.model, "errors") else [])]
+    absent = ["eigenvalue above 1", *([] if analysis.model.is_plain else ["cross-validation"])]
     silent = [rule for rule, number in rules.items() if number is None and rule not in absent]
     return f"Suggested: {said}." + (f" No number was reached by {listing(silent)}." if silent else "")
 
@@ -91,7 +90,7 @@ def comparison(model: Model) -> Comparison:
     tools = conventions(model, 1)
     apart = {
         FILLED: model.scaling.allows_for_gaps and model.key.power > 0,
-        WEIGHTED: model.weights is not None or model.dataset.indicators,
+        WEIGHTED: not model.is_plain,
     }
     tools = tools[:1] if any(apart.values()) else tools
     variable, score = int(np.abs(tools[0].loadings).argmax()), model.scores([0], slice(1))[0, 0]

@@ -13,16 +13,15 @@ from pca_dash.core.new_rows import NewRows
 from pca_dash.exports import prose
 from pca_dash.exports.templating import VERSION, render
 from pca_dash.figures.biplot import Biplot
+from pca_dash.figures.course import draw_course
 from pca_dash.figures.cumulative import draw_cumulative
 from pca_dash.figures.distances import draw_distances
 from pca_dash.figures.loading_lines import draw_loading_lines
-from pca_dash.figures.over_time import draw_over_time
 from pca_dash.figures.render import raster, theme
 from pca_dash.figures.render.row_style import RowStyle
 from pca_dash.figures.render.theme import Size
 from pca_dash.figures.scores import draw_scores
 from pca_dash.figures.scree import draw_scree
-from pca_dash.figures.spectra import Spectra
 from pca_dash.figures.view import View
 from pca_dash.tables.notes import most_pressing
 from pca_dash.wording import figure, p_value, shorten, when
@@ -79,7 +78,7 @@ def report(analysis: Analysis, view: View, new: NewRows | None, declined: tuple[
                 for name, measure, *values in analysis.associations.head(MOST_ROWS).itertuples()
             ],
         ),
-        kind=model.key.kind,
+        options=model.key,
         is_judged=not found.why_unjudged,
         tally=found.why_unjudged
         or f"With the kept components: {prose.tally(found)}. {ASSUMPTION} {skewed.text if skewed else ''}",
@@ -113,9 +112,8 @@ def _figures(analysis: Analysis, style: RowStyle, new: NewRows | None) -> str:
         "cumulative": draw_cumulative(model, kept, analysis.options.threshold, SMALL),
         "distances": draw_distances(style, kept, LARGE, new=new),
     }
-    if model.key.kind in ("spectra", "series"):
-        is_series = model.key.kind == "series"
-        figures["course"] = draw_over_time(style, LARGE) if is_series else Spectra.of(style, LARGE).figure()
+    if model.key.is_ordered:
+        figures["course"] = draw_course(style, LARGE)
         figures["lines"] = draw_loading_lines(model, style.view, LARGE)
     for drawn in figures.values():
         drawn["layout"]["dragmode"] = "zoom"

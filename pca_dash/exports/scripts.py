@@ -16,6 +16,7 @@ def script(name: str, analysis: Analysis) -> bytes:
         is_filled=model.prepared.filled is not None,
         has_inputs=model.prepared.reversible_steps is None,
         is_weighted=model.weights is not None,
+        categories=len(set(map(model.dataset.source_of, compress(model.variables, model.is_level)))),
         cuts=[len(model.dataset.source_of(name)) for name in compress(model.variables, model.is_level)],
         steps=[step.code for step in model.prepared.steps],
         scaling=model.scaling.code,

@@ -6,6 +6,7 @@ The public functions hide the modules of the same names: import from those as `f
 from typing import TYPE_CHECKING, Any
 
 from pca_dash.core.analysis import Analysis
+from pca_dash.errors import InputError
 from pca_dash.figures.biplot import Biplot
 from pca_dash.figures.cumulative import draw_cumulative
 from pca_dash.figures.loading_lines import draw_loading_lines
@@ -46,6 +47,8 @@ def biplot(analysis: Analysis, **view: Any) -> "go.Figure":
 
 def spectra(analysis: Analysis, as_read: bool = False, **view: Any) -> "go.Figure":
     """The rows as lines along the spectrum, as they were fitted or as they were read. Keyword: colour."""
+    if not analysis.options.is_spectral:
+        raise InputError('These were not fitted as spectra. Pass kind="spectra" to `fit`.')
     return _plotly(Spectra.of(_style(analysis, view), Size(), as_read).figure())
 
 

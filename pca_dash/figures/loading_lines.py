@@ -9,7 +9,6 @@ from pca_dash.core.model import Model
 from pca_dash.figures.render import labels, theme
 from pca_dash.figures.render.axes import spectrum_axis
 from pca_dash.figures.render.theme import Figure, Size, Trace
-from pca_dash.figures.spectra import whole_spectrum
 from pca_dash.figures.view import View
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.infer import vocabulary
@@ -30,9 +29,8 @@ def shown_components(model: Model, view: View) -> list[int]:
 def sequence(model: Model) -> Array | None:
     """The variables' places along a line: wavelengths, years, or the order of a series' columns."""
     if model.key.is_spectral:
-        places = whole_spectrum(model)
-        return np.array([places[name] for name in model.variables], float)
-    if model.key.kind == "series":
+        return np.array([model.prepared.bands[name] for name in model.variables], float)
+    if model.key.is_in_time:
         return np.arange(1.0, len(model.variables) + 1)
     if len(model.variables) < LONG_RUN or vocabulary.position(model.variables[0]) is None:
         return None
@@ -43,9 +41,10 @@ def sequence(model: Model) -> Array | None:
 
 def sequence_axis(model: Model, positions: Array, size: Size) -> dict[str, Any]:
     if model.key.is_spectral:
-        return spectrum_axis(model.variables, positions, [positions.min(), positions.max()])
+        room = np.ptp(positions) / 50  # for the last tick's label
+        return spectrum_axis(model.variables, positions, [positions.min() - room, positions.max() + room])
     axis = theme.axis("Variable", fixedrange=True, zeroline=False, exponentformat="none")
-    if model.key.kind != "series":
+    if not model.key.is_in_time:
         return axis
     names = [shorten(name, 12, model.variables[:20]) for name in model.variables]
     step = int(

@@ -12,8 +12,9 @@ from pca_dash.figures.render.theme import Figure, Size, Trace
 from pca_dash.tables.arrays import Array, spread
 
 MOST_MARKED = 1000
+HOLE, STEPS_IN_A_HOLE = 0.02, 5  # a line breaks over this share of the whole time, and so many mean steps
 BETWEEN_PANELS = 0.04
-TICK_PIXELS = 95
+TICK_PIXELS = {"m": 130, "h": 130, "D": 95, "M": 80, "Y": 55}  # for a label in each unit
 # The units of numpy's dates, with the steps that read well in each.
 TICKS = {"m": (1, 5, 15), "h": (1, 3, 6), "D": (1, 2, 7, 14), "M": (1, 3, 6), "Y": (1, 2, 5, 10, 20, 50, 100, 500)}
 
@@ -45,19 +46,23 @@ def draw_over_time(style: RowStyle, size: Size) -> Figure:
     marked = np.flatnonzero(style.selected[order]) if style.selected is not None else order[:0]
     marked = marked[spread(len(marked), MOST_MARKED)]
     axis = _time_axis(times, model.timeline.are_days, size)
+    hole = np.ptp(times) * max(HOLE, STEPS_IN_A_HOLE / len(times)) if len(times) else 0
     traces: list[Trace] = []
     axes: dict[str, Any] = {}
     for panel, (component, scores) in enumerate(zip(components, model.drawn_scores(components), strict=True)):
         values, number = scores[order], str(panel + 1) if panel else ""
         drawn = _peaks(values, size.width // 2)
         where: Trace = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
+        holes = np.flatnonzero(np.diff(times[drawn]) > hole) + 1
+        x, y = (np.insert(line[drawn], holes, np.nan) for line in (times, values))
+        names = np.array(list(map(theme.escape, model.row_names(model.rows[order[drawn]]))), object)
         said: Trace = {
-            "text": list(map(theme.escape, model.row_names(model.rows[order[drawn]]))),
+            "text": np.insert(names, holes, "").tolist(),
             "hovertemplate": f"<b>%{{text}}</b><br>PC{component + 1} %{{y:.4~g}}<extra></extra>",
             "hoverinfo": None,
         }
         colour = theme.FAINT if len(marked) else theme.ACCENT
-        traces.append(theme.line(times[drawn], values[drawn], colour, width=1, **where, **said))
+        traces.append(theme.line(x, y, colour, width=1, **where, **said))
         if len(marked):
             dots: Trace = {"mode": "markers", "marker": {"color": theme.ACCENT, "size": 3 if len(marked) > 50 else 6}}
             traces.append(theme.line(times[marked], values[marked], theme.ACCENT, **where, **dots))
@@ -96,7 +101,7 @@ def _time_axis(times: Array, are_days: bool, size: Size) -> dict[str, Any]:
     for unit, steps in TICKS.items():
         first, last = ends.astype(f"M8[{unit}]").astype(int).tolist()
         for step in steps:
-            if (last - first) / step * (1.4 if unit in "mh" else 0.6 if unit == "Y" else 1) < size.width / TICK_PIXELS:
+            if (last - first) / step < size.width / TICK_PIXELS[unit]:
                 start = first - (first + (1970 if unit == "Y" else 0)) % step
                 ticks = np.arange(start, last + 1, step).astype(f"M8[{unit}]")
                 texts = np.char.replace(np.datetime_as_string(ticks, "m" if unit == "h" else None), "T", " ")

@@ -16,6 +16,8 @@ from pca_dash.figures.render.theme import Figure, Size, Trace
 from pca_dash.figures.render.viewport import Viewport, Window, widened
 from pca_dash.tables.arrays import Array, spread
 
+FEW_SELECTED = 3  # rows, which are labelled so that they can be found
+
 
 def score_cloud(model: Model, axes: tuple[int, ...], standardised: bool = False) -> Cloud:
     x, *others = model.drawn_scores(axes)
@@ -64,6 +66,8 @@ def draw_scores(style: RowStyle, size: Size, zoom: Window | None = None, new: Ne
     traces = [*layer.traces, *others]
     if view.labels:
         traces.append(scatter.row_labels(cloud, style, viewport, layer.rows))
+    elif style.selected is not None and np.count_nonzero(style.selected) <= FEW_SELECTED:
+        traces.append(scatter.row_labels(cloud, style, viewport, np.flatnonzero(style.selected)))
     drawn = scatter.figure(cloud, style, viewport, size, traces, layer)
     drawn["layout"]["shapes"] = _ellipse_shapes(cloud, style, filled=not layer.images)
     return drawn
@@ -89,7 +93,7 @@ def _unfitted(style: RowStyle, axes: tuple[int, ...], new: NewRows | None) -> li
         said = title if total == len(names) else f"{title} (a sample of {total:,})"
         traces.append(scatter.other_rows(np.pad(points, [(0, 0), (0, 2 - len(axes))]), names, said, symbol))
 
-    if style.view.hollow and model.prepared.excluded.any():
+    if style.view.hollow and model.can_place_excluded:
         excluded = np.flatnonzero(model.prepared.excluded)
         rows, points = new_rows.scores_of(model, excluded[spread(len(excluded), scatter.MOST_POINTS)], axes)
         if len(rows):

@@ -5,23 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_dash.core.model import Model
-from pca_dash.core.preprocess.roles import bands
-from pca_dash.figures.render import theme
+from pca_dash.figures.render import scatter, theme
 from pca_dash.figures.render.axes import spectrum_axis
 from pca_dash.figures.render.row_style import STEPS, Categories, RowStyle
 from pca_dash.figures.render.theme import Figure, Size, Trace
 from pca_dash.figures.render.viewport import Viewport
 from pca_dash.tables.arrays import Array, spread
-from pca_dash.tables.columns import Role
+from pca_dash.wording import shorten
 
 MOST_LINES, MOST_SELECTED = 80, 40
 REACH = 12  # pixels
 
 
-def whole_spectrum(model: Model) -> dict[str, float]:
-    """Every band, inside the span or not."""
-    names = [name for name, column in model.prepared.columns.items() if column.role is Role.VARIABLE]
-    return model.remember("bands", lambda: bands(model.dataset, names))
+def span_between(model: Model, start: float, end: float) -> tuple[float, float]:
+    """From the first band in that stretch to the last."""
+    inside = [place for place in model.prepared.bands.values() if start <= place <= end]
+    return (min(inside), max(inside)) if inside else (start, end)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +36,12 @@ class Spectra:
     @classmethod
     def of(cls, style: RowStyle, size: Size, as_read: bool = False) -> "Spectra":
         """As they are fitted; or, if asked or if no step has changed them, whole and as they were read."""
-        model, places = style.model, whole_spectrum(style.model)
+        model, places = style.model, style.model.prepared.bands
         rows = spread(len(model.rows), MOST_LINES)
         if style.selected is not None:
             chosen = np.flatnonzero(style.selected)
             rows = np.union1d(rows, chosen[spread(len(chosen), MOST_SELECTED)])
-        is_prepared = bool(model.key.steps) and not as_read
+        is_prepared = any(model.key.all_steps) and not as_read
         names = model.variables if is_prepared else list(places)
         values = model.prepared.observed(rows) if is_prepared else model.dataset.block(model.rows[rows], names)
         positions, values = _thinned(np.array([places[name] for name in names], float), values, size.width)
@@ -67,7 +66,24 @@ class Spectra:
         x = spectrum_axis(self.names, self.positions, [viewport.left, viewport.right])
         y = theme.axis(range=[viewport.bottom, viewport.top], fixedrange=True, zeroline=False, tickformat=".3~g")
         meta = {"units": list(viewport.units), "caption": self.caption}
-        return theme.figure(traces, self.size, x, y, shapes=self._cut_off(), meta=meta, **theme.DRAG_ALONG)
+        drawn = theme.figure(
+            traces + self._key(), self.size, x, y, shapes=self._cut_off(), meta=meta, **theme.DRAG_ALONG
+        )
+        return scatter.with_legend(self.style, drawn)
+
+    def _key(self) -> list[Trace]:
+        """Traces of nothing, from which a figure that stands alone gets its legend."""
+        colouring = self.style.colouring
+        if self.style.merged or self.style.shapes:
+            return []
+        if not isinstance(colouring, Categories):
+            marker = {"color": [colouring.low], "coloraxis": "coloraxis"}
+            return [theme.line([None], [None], theme.INK, mode="markers", marker=marker)]
+        keys = self.style.legend.get(colouring.column, [])
+        return [
+            theme.line([None], [None], key.colour, name=theme.escape(shorten(key.name, 22)), showlegend=True)
+            for key in keys
+        ]
 
     @property
     def _colours(self) -> Array:

@@ -8,7 +8,6 @@ from pca_dash.core.preprocess.keep import Keep
 from pca_dash.core.preprocess.logs import Logs
 from pca_dash.core.preprocess.step import Step, run
 from pca_dash.figures.render import theme
-from pca_dash.figures.spectra import whole_spectrum
 from pca_dash.tables.arrays import Array, spread
 
 WIDTH, HEIGHT = 96, 36
@@ -22,7 +21,7 @@ def step_pictures(model: Model) -> dict[str, tuple[str, str]]:
     rows = rows[-most:] if model.key.is_in_time else rows[spread(len(rows), most)]
     values, pictures = model.inputs(rows), {}
     if model.key.span:
-        pictures["span"] = _svg(model.dataset.block(rows[:CURVES], whole_spectrum(model))), _svg(values[:CURVES])
+        pictures["span"] = _svg(model.dataset.block(rows[:CURVES], model.prepared.bands)), _svg(values[:CURVES])
     for step in model.steps:
         before, values = values, run([step], values)
         if type(step) is not Keep:
@@ -39,7 +38,7 @@ def meaning(model: Model) -> str:
 
 
 def _is_by_row(model: Model) -> bool:
-    return model.key.kind in ("counts", "composition") or model.key.shares
+    return model.key.is_amounts or model.key.shares
 
 
 def _curves(model: Model, step: Step, values: Array) -> Array:

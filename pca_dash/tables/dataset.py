@@ -41,6 +41,7 @@ class Dataset:
     joined: tuple[str, int] | None = None  # the name of a sample sheet, and the rows that it matched
     indicators: Mapping[str, Indicator] = field(default_factory=dict)  # added to fit categories
     memo: Memo = field(init=False)  # for what is worked out from it
+    derived: Memo = field(init=False, default_factory=lambda: Memo(1))  # the last table made of it, with other columns
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "memo", Memo(4 * self.numbers.nbytes + 200 * self.rows + 20e6))

@@ -23,6 +23,7 @@ class Note(NamedTuple):
     fix: str = ""  # the words on a button, and the options that it sets
     changes: Mapping[str, Any] = {}
     rows: tuple[str, ...] = ()  # the names of the rows left out, where the text has no room for them all
+    step: str = ""  # the name of the step of preparation that it tells of
 
     @property
     def further_names(self) -> str:

@@ -1,19 +1,24 @@
 """When each row of a series was measured."""
 
+import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
+import pyarrow.compute as pc
 
 from pca_dash.errors import InputError
 from pca_dash.tables.arrays import Array, known, matches
-from pca_dash.tables.columns import Column, Kind, Reason, Role
+from pca_dash.tables.columns import Column, Kind, Reason, Role, named
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.infer import vocabulary
 from pca_dash.tables.parsing import dates
+from pca_dash.tables.parsing.days import time_of_day, to_days
 
-PERIOD = r"^(\d{4})(?:[ -]?([QqMm])(\d\d?))?$"  # 2024, 2024Q1 or 2024M03
-FIRST_LOOK = 100
+YEAR = r"^(18|19|20)\d\d(/\d\d|0[1-9]|1[0-2])?$"  # 2024, 2024/25 or 202403
+CLOCK = rf"(?i)^({dates.TIME}|\d\d?\.\d\d\.\d\d)$"
+PARTS = "quarter", "month", "day"
+FIRST_LOOK, MOSTLY = 100, 0.9  # rows; and the share of them that must be dates
 
 
 class Timeline(NamedTuple):
@@ -23,60 +28,70 @@ class Timeline(NamedTuple):
 
 
 def days_of(dataset: Dataset, column: str) -> Array:
-    return dataset.memo.get(("days", column), lambda: dates.to_days(dataset.texts[column]))
+    return dataset.memo.get(("days", column), lambda: to_days(dataset.texts[column]))
 
 
-def timeline(dataset: Dataset, label: str | None) -> Timeline:
-    """From the label if it tells the time, and otherwise from the first column that does."""
-    return dataset.memo.get(("timeline", label), lambda: _timeline(dataset, label))
+def timeline(dataset: Dataset, columns: Mapping[str, Column]) -> Timeline:
+    """From the label if it tells the time, and otherwise from the first unfitted column that does.
+
+    `columns` have the roles in force.
+    """
+    others = [
+        column
+        for column in columns.values()
+        if column.role is not Role.VARIABLE and column.reason not in (Reason.EMPTY, Reason.CONSTANT)
+        if (column.role, column.reason) != (Role.IGNORED, Reason.CHOSEN)
+    ]
+    others.sort(key=lambda column: (column.role is not Role.LABEL, column.kind is not Kind.DATE))
+    return dataset.memo.get(("timeline", *(column.name for column in others)), lambda: _timeline(dataset, others))
 
 
-def _timeline(dataset: Dataset, label: str | None) -> Timeline:
-    others = [column for column in dataset.columns.values() if column.role is not Role.VARIABLE or column.name == label]
-    others.sort(key=lambda column: (column.name != label, column.kind is not Kind.DATE))
-    for column in others:
-        if column.kind is Kind.DATE:
-            return Timeline(column.name, days_of(dataset, column.name) + _time_of_day(dataset, others))
-        if _holds_periods(dataset, column):
-            return Timeline(column.name, _days_of_periods(dataset, column))
-        if column.reason is Reason.AXIS or (column.slot >= 0 and vocabulary.TIME.match(vocabulary.words(column.name))):
+def _timeline(dataset: Dataset, others: list[Column]) -> Timeline:
+    clock = next((column for column in others if _is_clock(dataset, column)), None)  # as a logger writes it, apart
+    for column in sorted(others, key=lambda column: column is clock):
+        if column.kind is Kind.DATE and _is_mostly_read(days := days_of(dataset, column.name), column):
+            hours = time_of_day(dataset.text(clock.name).to_pandas()) if clock and clock is not column else 0
+            return Timeline(column.name, days + np.nan_to_num(hours))
+        if _starts_like(dataset, column, YEAR) and _is_mostly_read(days := _from_parts(dataset, column), column):
+            return Timeline(column.name, days)
+        is_axis = dataset.columns[column.name].reason is Reason.AXIS
+        if is_axis or (column.slot >= 0 and _is_named_time(column)):
             return Timeline(column.name, dataset.values(column.name), are_days=False)
-    raise InputError(
-        f"A series needs a column of dates, years or times, and {dataset.name} has none. "
-        "Write dates such as 2024-03-31, or choose another kind of data (--kind)."
-    )
+    way = "Write dates such as 2024-03-31, or choose another kind of data (--kind)."
+    if (
+        sum(bool(re.match(YEAR, name) or re.match(dates.DATE, name)) for name in dataset.columns)
+        > len(dataset.columns) / 2
+    ):
+        way = "Its columns are named by dates, so transpose it (--transpose)."
+    elif others:
+        way = f"None could be read from {named([column.name for column in others], 3)}. {way}"
+    raise InputError(f"A series needs a column of dates, years or times, and {dataset.name} has none. {way}")
 
 
-def _time_of_day(dataset: Dataset, columns: list[Column]) -> Array | int:
-    """Where a logger has written it in a column of its own."""
-    for column in columns:
-        if column.kind is Kind.TEXT and matches(dataset.text(column.name)[:FIRST_LOOK], f"(?i)^{dates.TIME}$").all():
-            codes, spellings = pd.factorize(dataset.text(column.name).to_pandas())
-            stamps = pd.to_datetime("1970-01-01 " + spellings, format="mixed", errors="coerce")
-            return np.asarray(_as_days(stamps)[codes])
-    return 0
+def _is_mostly_read(days: Array, column: Column) -> bool:
+    return len(known(days)) >= max(MOSTLY * (len(days) - column.gaps), 1)
 
 
-def _holds_periods(dataset: Dataset, column: Column) -> bool:
-    first = dataset.text(column.name, np.arange(min(dataset.rows, FIRST_LOOK))).to_pandas()
-    years = known(first[first != ""].str.extract(PERIOD)[0].astype(float).fillna(0).to_numpy())
-    return bool(len(years) and np.all((years >= dates.YEARS[0]) & (years <= dates.YEARS[1])))
+def _starts_like(dataset: Dataset, column: Column, pattern: str) -> bool:
+    first = dataset.text(column.name, np.arange(min(dataset.rows, FIRST_LOOK)))
+    fits, is_blank = matches(first, pattern), matches(first, "^$")
+    return bool(fits.any() and np.all(fits | is_blank))
 
 
-def _days_of_periods(dataset: Dataset, column: Column) -> Array:
-    """The first day of each. A year may have its quarter, month and day in other columns."""
-    codes, spellings = pd.factorize(dataset.text(column.name).to_pandas())
-    year, unit, number = (part.to_numpy()[codes] for _, part in pd.Series(spellings).str.extract(PERIOD).items())
-    month = np.nan_to_num(
-        np.where(np.isin(unit, ["Q", "q"]), 3 * number.astype(float) - 2, number.astype(float)), nan=1
-    )
-    parts = {"year": year.astype(float), "month": month, "day": 1}
-    for other in dataset.columns.values():
-        if other.slot >= 0 and (said := vocabulary.words(other.name)) in ("quarter", "month", "day"):
-            values = dataset.values(other.name)
-            parts |= {"month": 3 * values - 2} if said == "quarter" else {said: values}
-    return _as_days(pd.DatetimeIndex(pd.to_datetime(pd.DataFrame(parts), errors="coerce")))
+def _is_clock(dataset: Dataset, column: Column) -> bool:
+    """20.05.00 may be a date too, so it takes the name to tell."""
+    is_possible = column.kind is Kind.TEXT or (column.kind is Kind.DATE and _is_named_time(column))
+    return is_possible and _starts_like(dataset, column, CLOCK)
 
 
-def _as_days(stamps: pd.DatetimeIndex) -> Array:
-    return np.asarray((stamps - pd.Timestamp(0)) / pd.Timedelta(days=1), float)
+def _is_named_time(column: Column) -> bool:
+    return bool(vocabulary.TIME.match(vocabulary.words(column.name)))
+
+
+def _from_parts(dataset: Dataset, year: Column) -> Array:
+    """A year may have its quarter, or its month and day, in other columns."""
+    named_so = {said: name for name in dataset.columns if (said := vocabulary.words(name)) in PARTS}
+    parts = [dataset.text(named_so[part]) for part in ("month", "day") if part in named_so and "month" in named_so]
+    if not parts and "quarter" in named_so:
+        parts = [pc.replace_substring_regex(dataset.text(named_so["quarter"]), r"^\D*(\d).*", r"Q\1")]
+    return to_days(pc.binary_join_element_wise(dataset.text(year.name), *parts, " "))

@@ -6,7 +6,7 @@ It draws Explore's figures itself, which spares the commonest actions a second r
 from typing import Any
 from urllib.parse import urlsplit
 
-from dash import Dash, Input, Output, Patch, State, ctx, dcc, no_update
+from dash import Dash, Input, Output, State, ctx, dcc, no_update
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
@@ -15,7 +15,7 @@ from pca_dash.web.components.frame import LAYOUTS
 from pca_dash.web.context import Showing
 from pca_dash.web.pages import explore, in_view
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.views import each, news
+from pca_dash.web.views import News, each, news, patched
 
 CONTROLS = dcc.Checklist | dcc.Dropdown | dcc.Input | dcc.RadioItems | dcc.RangeSlider | dcc.Slider
 MOST_ACTIONS = 50
@@ -77,23 +77,25 @@ def register(app: Dash, tables: OpenTables) -> None:
         if has_changed:
             showing.link = tables.settings.root + showing.address
         page, part = context.state.place.page, in_view(context.state)[-1].name
-        drawn, marks = news(explore.draw, tables, showing, shown) if page == explore.PAGE.name else ({}, {})
-        marks |= {"url.href": href, "frame.data-page": page, "frame.data-part": part}
-        marks |= {f"{name}.value": now for name, now in moved.items()}
-        is_new_part = part != shown.get("frame.data-part")
+        drawn = news(explore.draw, tables, showing, shown) if page == explore.PAGE.name else News({}, {})
+        notice = {"text": drawn.failure} if drawn.failure else notice
+        seen = {"url.href": href, "frame.data-page": page, "frame.data-part": part}
+        seen |= {f"{name}.value": now for name, now in moved.items()}
+        marks = drawn.marks | {name: mark for name, mark in seen.items() if (name, mark) not in shown.items()}
+        is_new_part = "frame.data-part" in marks
         gone = [name for name in shown if is_new_part and name.split(".")[0] not in lasting]  # a part comes back empty
         is_due = part in LAYOUTS and not (is_new_part and _is_unmeasured(LAYOUTS[part], showing))
         return {
             "showing": showing.model_dump(),
-            "figures": dict.fromkeys(figures, no_update) | drawn,
+            "figures": dict.fromkeys(figures, no_update) | drawn.props,
             "drawn": page == explore.PAGE.name or no_update,
             "due": {name: bool(is_due and name == part) or no_update for name in LAYOUTS},
-            "page": page if page != shown.get("frame.data-page") else no_update,
-            "part": part if is_new_part else no_update,
+            "page": marks.get("frame.data-page", no_update),
+            "part": marks.get("frame.data-part", no_update),
             "layout": LAYOUTS.get(part, []) if is_new_part else no_update,
             "notice": notice if notice or (before["notice"] and (moved or queue or link)) else no_update,
-            "queue": _patch([0] * len(queue), {}),
-            "shown": _patch(gone, {name: mark for name, mark in marks.items() if (name, mark) not in shown.items()}),
+            "queue": patched({}, removed=[0] * len(queue)),
+            "shown": patched(marks, gone),
         }
 
 
@@ -101,12 +103,3 @@ def _is_unmeasured(part: Component, showing: Showing) -> bool:
     """Such a part is about to be measured, which brings it here again."""
     graphs = {name for name in part if isinstance(part[name], dcc.Graph)}
     return bool(graphs and showing.screen.sizes and graphs.isdisjoint(showing.screen.sizes))
-
-
-def _patch(removed: list[Any], added: dict[str, Any]) -> object:
-    patch = Patch()
-    for key in removed:
-        del patch[key]
-    if added:
-        patch.update(added)
-    return patch if removed or added else no_update

@@ -1,8 +1,8 @@
 """A view is a callback that shows the state. This registers one so that it sends only what has changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from dash import Dash, Input, Output, Patch, State, no_update, set_props
@@ -44,21 +44,34 @@ def add_view(app: Dash, tables: OpenTables, show: Show, outputs: list[Output], *
         prevent_initial_call=True,
     )
     def view(_: object, stored: Any, shown: dict[str, Any], more: dict[str, Any]) -> list[Any]:
-        sent, marks = news(partial(show, **more), tables, Showing.model_validate(stored), shown)
-        patch = Patch()
-        patch.update(marks)
-        return [dict.fromkeys(declared, no_update) | sent, patch if marks else no_update]
+        sent, marks, failure = news(partial(show, **more), tables, Showing.model_validate(stored), shown)
+        if failure:
+            set_props("notice", {"data": {"text": failure}})
+        return [dict.fromkeys(declared, no_update) | sent, patched(marks)]
 
 
-def news(show: Show, tables: OpenTables, showing: Showing, shown: dict[str, Any]) -> tuple[Props, dict[str, Any]]:
-    """The props that differ from those on show, and their marks. A view that fails says so, and changes nothing."""
+class News(NamedTuple):
+    props: Props  # that differ from those on show
+    marks: dict[str, Any]
+    failure: str = ""
+
+
+def news(show: Show, tables: OpenTables, showing: Showing, shown: dict[str, Any]) -> News:
     try:
         context = Context.of(tables, showing)
         with context.turn():
-            return _differing(show(context), context, shown)
+            return News(*_differing(show(context), context, shown))
     except Exception as error:
-        set_props("notice", {"data": {"text": explained(error)}})
-        return {}, {}
+        return News({}, {}, explained(error))
+
+
+def patched(added: dict[str, Any], removed: Sequence[Any] = ()) -> object:
+    patch = Patch()
+    for key in removed:
+        del patch[key]
+    if added:
+        patch.update(added)
+    return patch if removed or added else no_update
 
 
 def _differing(props: Props, context: Context, shown: dict[str, Any]) -> tuple[Props, dict[str, Any]]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from pca_dash.core.interpret.associations import correlation
 from pca_dash.core.model import Model
-from pca_dash.core.preprocess.sequence import LEAST_ROWS
+from pca_dash.core.preprocess.preparation import LEAST_ROWS
 from pca_dash.core.preprocess.shares import Shares
 from pca_dash.core.rows import Rows
 from pca_dash.tables.arrays import Array, spread
@@ -112,8 +112,8 @@ def _follower(
 
 
 def _row_totals(model: Model, plotted: tuple[int, ...]) -> Note | None:
-    is_plain = model.key.kind == "measurements" and not (model.key.steps.keys() - {"log"} or model.dataset.indicators)
-    if not is_plain or len(model.variables) < LEAST_PARTS:
+    key = model.key
+    if key.shares or key.is_amounts or key.is_ordered or model.dataset.indicators or len(model.variables) < LEAST_PARTS:
         return None
     rows = spread(len(model.rows), int(np.clip(SAMPLE_CELLS // len(model.variables), 20, 1000)))
     totals = model.remember("totals", lambda: _totals(model.original(model.rows[rows])))

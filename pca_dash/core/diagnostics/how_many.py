@@ -42,7 +42,7 @@ def _shuffle(model: Model) -> Shuffled:
     complete, picked = model.prepared.complete, model.prepared.picked
     n, p = complete.values.shape
     observed, deviation = _without_fills(model) if complete.fill else (model.eigenvalues, model.scaling.deviation)
-    if model.weights is not None or model.dataset.indicators:
+    if not model.is_plain:
         found = _with_weights_or_levels(model, deviation)
     elif p > n:
         found = shuffling.wide_eigenvalues(model.scaling.apply(model.prepared.observed()))

@@ -7,20 +7,23 @@ import pandas as pd
 
 from pca_dash.core.model import Model
 from pca_dash.core.options import DataKind
-from pca_dash.core.preprocess.roles import wavelengths
+from pca_dash.core.preprocess.bands import wavelengths
 from pca_dash.tables.arrays import Array, moments, spread
 from pca_dash.tables.columns import Kind
 from pca_dash.tables.notes import Question, Topic
 from pca_dash.tables.parsing.dates import YEARS
 
-SAMPLE_CELLS, LEAST_SAMPLE, MOST_SAMPLE = 50_000, 8, 300  # the last two are rows
-LEAST_FEATURES, LARGE_COUNT, UNEVEN = 30, 255, 5  # past a pixel's range; the common features' mean over the usual one
+SAMPLE_CELLS = 50_000  # that are looked at
+LEAST_SAMPLE, MOST_SAMPLE = 8, 300  # rows
 MOSTLY = 0.9
-WHOLES, NEARLY_WHOLE, LEAST_PARTS = (1, 100, 1000, 1e6), 0.03, 3
-LARGE_STEP = 0.8  # a quantile
-LEAST_BANDS, SMOOTH = 30, 0.12
-MOST_YEARS = 250
-LEAST_DATES, PERSISTENT = 30, 0.2
+LEAST_FEATURES, LEAST_PARTS, LEAST_BANDS, LEAST_DATES = 30, 3, 30, 30
+LARGE_COUNT = 255  # ratings and pixels stay below it
+UNEVEN = 5  # the common features' mean, over that of the typical one
+WHOLES, NEARLY_WHOLE = (1, 100, 1000, 1e6), 0.03  # what parts add up to; an analysis of oxides misses by a few percent
+EXACTLY = 0.02  # any other total must vary this much less than unrelated parts would make it
+LARGE_STEP = 0.8  # a quantile, below which a spectrum's noisy ends do not reach
+SMOOTH, PERSISTENT = 0.12, 0.2  # the roughness of neighbours that correlate by about 0.95, and 0.87
+MOST_YEARS = 250  # more numbers near 2000 than this are wavelengths
 OFFERS: dict[DataKind, str] = {
     "counts": "These look like counts of reads or individuals. Correct for each sample's depth, and fit the most "
     "variable features on a log scale?",
@@ -28,11 +31,13 @@ OFFERS: dict[DataKind, str] = {
     "spectra": "The rows look like spectra. Show them as lines, and prepare them as spectra?",
     "series": "The rows follow each other in time, so trends steer the picture. Fit the changes from date to date?",
 }
+RETURNS = "The rows follow each other in time, as prices of very different size do. Fit their log returns?"
+UNLIKE = 10  # how many times larger one price is than another, for plain differences to be all about that one
 
 
 def question(model: Model) -> Question | None:
     key, dataset = model.key, model.dataset
-    if key.kind != "measurements" or key.steps or dataset.indicators:
+    if key.kind != "measurements" or any(key.all_steps) or dataset.indicators:
         return None
     rows = int(np.clip(SAMPLE_CELLS // len(model.variables), LEAST_SAMPLE, MOST_SAMPLE))
     sample = model.original(model.rows[spread(len(model.rows), rows)])
@@ -43,6 +48,8 @@ def question(model: Model) -> Question | None:
         "series": lambda: _is_series(model, rows),
     }
     kind = next((kind for kind, test in tests.items() if test()), None)
+    if kind == "series" and _are_prices(sample):
+        return Question(Topic.KIND, RETURNS, {"kind": kind, "changes": "log-return"})
     return Question(Topic.KIND, OFFERS[kind], {"kind": kind}) if kind else None
 
 
@@ -75,8 +82,14 @@ def _are_parts(sample: Array) -> bool:
     if sample.shape[1] < LEAST_PARTS or np.fmin.reduce(sample, axis=None) < 0:
         return False
     totals = np.nansum(sample, axis=1)
-    is_closed = totals.std() < np.sqrt(np.nansum(moments(sample)[1]))  # more even than unrelated parts would make them
-    return bool(is_closed and any(np.mean(np.abs(totals / whole - 1) < NEARLY_WHOLE) >= MOSTLY for whole in WHOLES))
+    unrelated = np.sqrt(np.nansum(moments(sample)[1]))  # the spread of the totals, were the parts free
+    are_whole = any(np.mean(np.abs(totals / whole - 1) < NEARLY_WHOLE) >= MOSTLY for whole in WHOLES)
+    return bool(totals.std() < unrelated * (1 if are_whole else EXACTLY))
+
+
+def _are_prices(sample: Array) -> bool:
+    sizes = moments(sample)[0]
+    return bool(np.fmin.reduce(sample, axis=None) > 0 and np.nanmax(sizes) > UNLIKE * np.nanmin(sizes))
 
 
 def _is_series(model: Model, rows: int) -> bool:

@@ -8,7 +8,6 @@ import numpy as np
 from pca_dash.core import shuffling
 from pca_dash.core.decompose import refit
 from pca_dash.core.diagnostics import residuals
-from pca_dash.core.diagnostics.assumptions import why_absent
 from pca_dash.core.diagnostics.residuals import Moments, possible
 from pca_dash.core.model import Model
 from pca_dash.tables.arrays import Array, spread
@@ -62,7 +61,7 @@ def cross_validated(model: Model) -> int | None:
 
     None if that is more than are tried, or has no sound form.
     """
-    if why_absent(model, "cross-validated errors"):
+    if not model.is_plain:
         return None
     return model.remember("cross-validated", lambda: _cross_validated(model))
 

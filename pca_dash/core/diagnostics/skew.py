@@ -33,7 +33,8 @@ def question(model: Model) -> Question | None:
 
 def _is_settled(model: Model) -> bool:
     """By logarithms, or by the steps of a kind of data."""
-    return model.key.kind != "measurements" or bool(model.key.steps.keys() - {"shares", "top"})
+    key = model.key
+    return bool(key.log or key.log_column or key.is_amounts or key.is_ordered)
 
 
 def _sample(model: Model) -> Array:

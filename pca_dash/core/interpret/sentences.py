@@ -1,5 +1,6 @@
 """What a component is, in a sentence."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ class Sentence(NamedTuple):
 
 def describe(model: Model, component: int) -> Sentence:
     loadings = model.loadings([component])[:, 0]
-    if model.key.kind == "spectra":
+    if model.key.is_spectral:
         return _of_spectrum(model, component, loadings)
     order = np.argsort(-np.abs(loadings), kind="stable")
     notable = order[np.abs(loadings[order]) >= NOTABLE * abs(loadings[order[0]])]
@@ -84,8 +85,9 @@ def curve_shape(model: Model, component: int) -> str:
     loadings = model.loadings([component])[:, 0]
     clear = loadings[np.abs(loadings) > FLAT * np.abs(loadings).max()]
     crossings = int(np.count_nonzero(np.diff(clear > 0)))
-    is_curve = model.key.is_in_time and len(loadings) >= LEAST_ON_A_CURVE and crossings == component < len(SHAPES)
-    return SHAPES[component] if is_curve else ""
+    is_broad = len(loadings) >= LEAST_ON_A_CURVE and np.max(model.loadings([0]) ** 2) < 0.5  # no one variable's own
+    are_terms = is_broad and all(re.search(r"\d", name) for name in model.variables)
+    return SHAPES[component] if model.key.is_in_time and are_terms and crossings == component < len(SHAPES) else ""
 
 
 def best_separations(model: Model, components: tuple[int, ...]) -> list[Sentence]:

@@ -25,12 +25,12 @@ def fitted_categories(dataset: Dataset, options: Options) -> list[str]:
 def with_indicators(dataset: Dataset, options: Options) -> Dataset:
     if not (names := fitted_categories(dataset, options)):
         return dataset
-    if options.is_spectral or options.steps.keys() - {"log", "log_column"}:
+    if options.is_spectral or options.shares or any(options.irreversible_steps):
         raise InputError(
             f"Categories such as {named(names)} can be fitted with plain measurements or their logarithms, and with no "
             "other step. Make them groups, or choose measurements as the kind of data."
         )
-    return dataset.memo.get(("indicators", *names), lambda: _with_indicators(dataset, names))
+    return dataset.derived.get(tuple(names), lambda: _with_indicators(dataset, names))
 
 
 def _with_indicators(dataset: Dataset, names: list[str]) -> Dataset:
@@ -53,14 +53,18 @@ def _with_indicators(dataset: Dataset, names: list[str]) -> Dataset:
 
 
 def _fit_levels(dataset: Dataset, name: str) -> list[str]:
-    found = [level for level in levels(dataset, name).names if level != BLANK]
-    rows = dataset.rows - dataset.columns[name].gaps
-    if not found or ROWS_A_LEVEL * len(found) > rows:
+    check_levels(dataset, name, slice(None))
+    return [level for level in levels(dataset, name).names if level != BLANK]
+
+
+def check_levels(dataset: Dataset, name: str, rows: Array | slice) -> None:
+    found = levels(dataset, name)
+    sizes = np.bincount(found.codes[rows], minlength=len(found.names))[np.not_equal(found.names, BLANK)]
+    if not sizes.any() or ROWS_A_LEVEL * np.count_nonzero(sizes) > sizes.sum():
         raise InputError(
-            f"The column {name!r} has {len(found):,} different values in {rows:,} rows, so as a category it would "
-            "only tell the rows apart. Make it a label, or merge its rare values."
+            f"The column {name!r} has {np.count_nonzero(sizes):,} different values in {sizes.sum():,} rows, so as a "
+            "category it would only tell the rows apart. Make it a label, or merge its rare values."
         )
-    return found
 
 
 def indicator_values(dataset: Dataset, name: str, wanted: list[str]) -> Array:

@@ -9,12 +9,14 @@ from pca_dash.core import shuffling
 from pca_dash.core.decompose import Reduced, is_wide, reduce_rows, reduce_weighted
 from pca_dash.core.options import Options
 from pca_dash.core.preprocess.fill import Fill, fill
+from pca_dash.core.preprocess.preparation import Chosen, Preparation
 from pca_dash.core.preprocess.scaling import Scaling
-from pca_dash.core.preprocess.sequence import Chosen, Work
 from pca_dash.core.preprocess.step import Step
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, constant_columns, count_gaps, spread
 from pca_dash.tables.notes import Note
+
+LEAST_SHARE = 1e-9  # of a level, which filled gaps could otherwise take below zero
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,7 @@ class Complete:
         mean, n, of_levels = self.reduced.mean[picked], len(self.rows), None
         if self.is_level[picked].any():
             # The root of a level's share, on the same n - 1 as the numbers' deviations.
-            of_levels = np.sqrt(np.where(self.is_level[picked], np.maximum(mean, 1e-9), np.nan) * n / (n - 1))
+            of_levels = np.sqrt(np.where(self.is_level[picked], np.maximum(mean, LEAST_SHARE), np.nan) * n / (n - 1))
         allows_for_gaps = bool(self.fill and self.fill.spread is not None)
         return Scaling(mean, self._spread[picked], power, allows_for_gaps, self.weights is not None, of_levels)
 
@@ -94,7 +96,7 @@ class Outline(NamedTuple):
 
 
 def complete(chosen: Chosen, options: Options) -> Complete:
-    work, dataset = Work(chosen, options), chosen.dataset
+    work, dataset = Preparation(chosen, options).run(), chosen.dataset
     values, filled, weights = work.values, None, None
     if options.weight and work.is_enough:
         weights = dataset.values(options.weight)[work.rows]
@@ -114,13 +116,19 @@ def complete(chosen: Chosen, options: Options) -> Complete:
         work.too_empty,
         work.input_rows,
         filled,
-        (*work.notes, *(filled.notes(work.names) if filled else ())),
+        (*work.notes, *(filled.notes(work.names, _first_of_each(chosen, work.slots)) if filled else ())),
         work.omitted,
     )
 
 
+def _first_of_each(chosen: Chosen, slots: Array) -> Array:
+    """Masks one column for each column as read, since a category has one for each level."""
+    first = {chosen.dataset.source_of(column.name): column.slot for column in reversed(chosen.variables)}
+    return np.isin(slots, list(first.values()))
+
+
 def outline(chosen: Chosen, options: Options) -> Outline:
     """What `complete` would come to, without the cost of filling."""
-    values = Work(chosen, options).values
+    values = Preparation(chosen, options).run().values
     varying = ~constant_columns(values) if len(values) else np.zeros(values.shape[1], bool)
     return Outline(len(values), int(varying.sum()), int(count_gaps(values)[varying].sum()))

@@ -7,7 +7,7 @@ from pca_dash.tables.arrays import Array, moments, spread
 WELL_COUNTED, ENOUGH_FEATURES = 5, 50  # the mean from which a feature informs the trend, if there are so many such
 FEATURES, SAMPLES = 1000, 60  # that the trend is fitted to, at most
 LEAST, MOST = 1e-6, 50  # dispersion
-GRID = 14
+GRID = 14  # points, which on the second pass find a dispersion to a tenth
 FAR_ABOVE = 15  # times the trend: such a feature differs between samples, and is no noise
 MOST_ROUNDS = 30
 

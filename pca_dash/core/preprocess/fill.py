@@ -34,11 +34,17 @@ class Fill:
     def rows(self) -> Array:
         return self.per_row > 0
 
-    def notes(self, names: Names) -> list[Note]:
+    def notes(self, names: Names, counted: Array) -> list[Note]:
         how = f"by regularised iterative PCA of rank {self.rank}" if self.rank else "with the column's mean"
         how += when(self.rank == 0, ", since no component predicts them")
-        cells = f"{count(int(self.per_row.sum()), 'gap')} in {count(int(self.rows.sum()), 'row')}"
-        return [Note(f"Filled {cells} {how}. The gaps were in {names(np.any(self.cells, axis=0))}.", Rank.OMISSION)]
+        cells = f"{count(int(self.cells.sum(0)[counted].sum()), 'gap')} in {count(int(self.rows.sum()), 'row')}"
+        return [
+            Note(
+                f"Filled {cells} {how}. The gaps were in {names(np.any(self.cells, axis=0))}.",
+                Rank.OMISSION,
+                step="gaps",
+            )
+        ]
 
 
 def fill(matrix: Array, by_pca: bool, weights: Array | None) -> tuple[Array, Fill | None]:

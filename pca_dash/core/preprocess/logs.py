@@ -36,7 +36,7 @@ class Logs(Reversible):
 
     @property
     def brief(self) -> str:
-        return "log" if self.logged.any() else ""
+        return "" if not self.logged.any() else "log" if (self.logged | self.negative).all() else "some logs"
 
     def notes(self, names: Names) -> list[Note]:
         zeros = f" Half the least positive value was first added to {names(self.offsets > 0)}, because of zeros."

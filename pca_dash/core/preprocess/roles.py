@@ -1,12 +1,11 @@
 """Each column's role once the user's choices and the kind of data have had their say."""
 
 from pca_dash.core.options import Options
+from pca_dash.core.preprocess.bands import wavelengths
 from pca_dash.core.preprocess.categories import fitted_categories
 from pca_dash.errors import InputError
-from pca_dash.tables.columns import Column, Kind, Reason, Role, named
+from pca_dash.tables.columns import Column, Reason, Role
 from pca_dash.tables.dataset import Dataset
-from pca_dash.tables.infer import vocabulary
-from pca_dash.tables.infer.roles import LONG_RUN
 
 
 def columns_in_force(dataset: Dataset, options: Options) -> dict[str, Column]:
@@ -31,28 +30,6 @@ def columns_in_force(dataset: Dataset, options: Options) -> dict[str, Column]:
         if columns[column.name].reason is not Reason.CHOSEN:
             columns[column.name] = column._replace(role=Role.SUPPLEMENTARY, reason=Reason.WEIGHT)
     return columns
-
-
-def wavelengths(dataset: Dataset) -> dict[str, float]:
-    """The columns that are named by their place along a spectrum, if most of the numeric ones are."""
-
-    def find() -> dict[str, float]:
-        numeric = [c.name for c in dataset.columns.values() if c.kind is Kind.NUMBER and c.reason is not Reason.EMPTY]
-        run = vocabulary.numbered_run(numeric)
-        return run if len(run) >= max(LONG_RUN, len(numeric) / 2) else {}
-
-    return dataset.memo.get("wavelengths", find)
-
-
-def bands(dataset: Dataset, variables: list[str]) -> dict[str, float]:
-    """Each variable's place along the spectrum: the number in its name, or else its place among them."""
-    if not (run := wavelengths(dataset)):
-        return {name: place for place, name in enumerate(variables, 1)}
-    if strays := [name for name in variables if name not in run]:
-        raise InputError(
-            f"Only the spectrum can be fitted, and {named(strays)} is no part of it. Make it supplementary."
-        )
-    return {name: run[name] for name in variables}
 
 
 def _of_spectra(dataset: Dataset) -> dict[str, Column]:

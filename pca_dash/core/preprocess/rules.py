@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Kind, named
 from pca_dash.tables.dataset import Dataset, no_such_column
 from pca_dash.tables.infer.vocabulary import plain
+from pca_dash.tables.parsing.dates import DAY
 from pca_dash.tables.parsing.numbers import USUAL_GAPS
 from pca_dash.tables.timeline import days_of
 
@@ -77,34 +79,34 @@ class Rule(NamedTuple):
 
     def _of_dates(self, days: Array) -> Array:
         """A year, a month or a day stands for all of it."""
-        value = _unquoted(self.value)
-        try:
-            period = pd.Period(value) if re.match(r"\d{4}|.*[a-zA-Z]{3}.*\d{4}", value) else None
-        except ValueError:
-            period = None
-        if period is None:
+        value, edges = _unquoted(self.value), list[float]()
+        if re.match(r"\d{4}|.*[a-zA-Z]{3}.*\d{4}", value):  # 01/02/2024 could be either of two days
+            with suppress(ValueError):
+                period = pd.Period(re.sub(r"^(\d{4})[Mm](?=\d)", r"\1-", value))
+                edges = [edge.asfreq("s", "start").ordinal / DAY for edge in (period, period + 1)]
+        if not edges:
             raise InputError(f"{self.column} holds dates. Write one with the year first, as in 2024-03-31 or 2024.")
-        start, end = ((edge.start_time - pd.Timestamp(0)) / pd.Timedelta(days=1) for edge in (period, period + 1))
+        start, end = edges
         side = np.where(np.isnan(days), np.nan, (days >= end) * 1.0 - (days < start))
         return np.asarray(COMPARISONS[self.sign](side, 0) & ~np.isnan(side))
 
 
-def meeting(dataset: Dataset, rules: Sequence[Rule]) -> Array:
-    """The rows that meet every rule. Several rules with = on one column are alternatives."""
-    alternatives: dict[object, Array] = {}
+def _alternatives(rules: Sequence[Rule]) -> list[list[Rule]]:
+    """Several rules with = on one column could not all hold, so any one of them will do."""
+    groups: dict[object, list[Rule]] = {}
     for rule in rules:
-        key = rule.column if rule.sign == "=" else rule
-        alternatives[key] = rule.holds(dataset) | alternatives.get(key, False)
-    return np.asarray(np.all([np.ones(dataset.rows, bool), *alternatives.values()], axis=0))
+        groups.setdefault(rule.column if rule.sign == "=" else rule, []).append(rule)
+    return list(groups.values())
+
+
+def meeting(dataset: Dataset, rules: Sequence[Rule]) -> Array:
+    held = [np.any([rule.holds(dataset) for rule in group], axis=0) for group in _alternatives(rules)]
+    return np.asarray(np.all(held, axis=0))
 
 
 def in_words(rules: Sequence[Rule]) -> str:
-    alternatives: dict[object, list[Rule]] = {}
-    for rule in rules:
-        alternatives.setdefault(rule.column if rule.sign == "=" else rule, []).append(rule)
-    return ", and ".join(
-        " or ".join([str(first), *(rule.value for rule in rest)]) for first, *rest in alternatives.values()
-    )
+    groups = (" or ".join([str(first), *(rule.value for rule in rest)]) for first, *rest in _alternatives(rules))
+    return ", and ".join(groups)
 
 
 def _unquoted(text: str) -> str:

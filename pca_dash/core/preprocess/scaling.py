@@ -71,7 +71,7 @@ class Scaling(Reversible):
         text = (
             f"Each {when(self.of_levels is not None, 'numeric ')}variable was {WORDS[self.power]}; variances use n − 1."
         )
-        return [Note(text + when(self.allows_for_gaps, gaps), Rank.GUESS)]
+        return [Note(text + when(self.allows_for_gaps, gaps), Rank.GUESS, step=self.name)]
 
     @property
     def code(self) -> Code:

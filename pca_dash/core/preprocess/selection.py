@@ -10,14 +10,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_dash.core.options import Missing, Options
-from pca_dash.core.preprocess import rules, spectra
+from pca_dash.core.preprocess import rules
+from pca_dash.core.preprocess.bands import bands, jumps, wavelengths, with_bands_in_order, within_span
+from pca_dash.core.preprocess.categories import check_levels, fitted_categories, with_indicators
 from pca_dash.core.preprocess.complete import Complete, Outline, complete, outline
 from pca_dash.core.preprocess.keep import Keep
 from pca_dash.core.preprocess.logs import Logs
-from pca_dash.core.preprocess.roles import bands, columns_in_force
-from pca_dash.core.preprocess.sequence import LEAST_ROWS, Chosen
+from pca_dash.core.preprocess.preparation import LEAST_ROWS, Chosen
+from pca_dash.core.preprocess.roles import columns_in_force
 from pca_dash.core.preprocess.step import Reversible, Step
 from pca_dash.core.rows import Rows
+from pca_dash.core.shuffling import effective_rows
 from pca_dash.errors import InputError, LayoutError
 from pca_dash.memo import NAME_BYTES, lazy
 from pca_dash.tables.arrays import Array
@@ -26,7 +29,7 @@ from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.infer.names import is_made_up
 from pca_dash.tables.notes import MOST_NAMED, Note, Rank
 from pca_dash.tables.timeline import timeline
-from pca_dash.wording import count, listing, shorten
+from pca_dash.wording import count, listing, shorten, when
 
 NAMED_IN_TEXT = 3  # rows
 
@@ -40,6 +43,7 @@ class Prepared:
     picked: Array  # the variables' columns in complete.values
     excluded: Array  # mask of the rows that the user left out by hand
     wanted: Array  # and of those that neither that nor a rule left out
+    bands: dict[str, float]  # of spectra, inside the span or not: each one's place
     notes: tuple[Note, ...]
 
     @property
@@ -103,8 +107,14 @@ class Prepared:
         return values if np.array_equal(self.picked, np.arange(values.shape[1])) else values[:, self.picked]
 
 
+def as_fitted(dataset: Dataset, options: Options) -> Dataset:
+    """With a column for each level of a fitted category, or with a spectrum's columns in order."""
+    dataset = with_indicators(dataset, options)
+    return with_bands_in_order(dataset) if options.is_spectral else dataset
+
+
 def prepare(dataset: Dataset, options: Options) -> Prepared:
-    options = replace(options.of_decomposition, standardise=None, pareto=False)
+    options = options.of_preparation
     prepared = dataset.memo.get(options, lambda: _prepare(dataset, options))
     # Used last, the matrix outlasts every result that holds on to it, and so stays counted.
     dataset.memo.get(prepared.complete_key, lambda: prepared.complete)
@@ -115,7 +125,8 @@ class _Choice(NamedTuple):
     columns: dict[str, Column]
     variables: list[Column]
     excluded: Array
-    wanted: Array
+    by_rule: Array
+    bands: dict[str, float]
     notes: list[Note]
 
 
@@ -123,43 +134,57 @@ def _choose(dataset: Dataset, options: Options) -> _Choice:
     """What the user asks for, before any step has seen it."""
     columns, notes = columns_in_force(dataset, options), []
     variables = [column.name for column in columns.values() if column.role is Role.VARIABLE]
-    _check_enough(dataset, variables, dataset.rows)
+    _check_rows(dataset, dataset.rows, [])
+    _check_variables(dataset, variables)
     if unfitted := [
         name for name in options.log_column if columns[dataset.column(name).name].role is not Role.VARIABLE
     ]:
-        raise InputError(f"Only a numeric variable can have its logarithm taken, and {named(unfitted)} is none.")
+        raise InputError(f"{named(unfitted)} is to have its logarithm taken, so it must stay a fitted number.")
     excluded, label = excluded_rows(dataset, options, columns), label_of(columns)
     if options.is_in_time:
-        timeline(dataset, label)
+        timeline(dataset, columns)
     if excluded.any():
         note = _omission(dataset, label, "Excluded", np.flatnonzero(excluded), "at your request")
-        notes.append(note._replace(fix="Bring back", changes={"exclude": (), "exclude_rows": ""}))
-    wanted = ~excluded
+        notes.append(note._replace(fix="Bring all back", changes={"exclude": (), "exclude_rows": ""}))
+    by_rule = np.ones(dataset.rows, bool)
     if parsed := [rules.Rule.parse(text, dataset) for text in options.where]:
-        meeting, said = rules.meeting(dataset, parsed), rules.in_words(parsed)
-        if (left := int(np.sum(wanted := wanted & meeting))) < LEAST_ROWS:
+        by_rule, said = rules.meeting(dataset, parsed), rules.in_words(parsed)
+        if (left := int(np.sum(by_rule & ~excluded))) < LEAST_ROWS:
             raise InputError(f"Keeping {said} leaves {count(left, 'row')}, and PCA needs at least {LEAST_ROWS}.")
-        text = f"Kept the {count(int(meeting.sum()), 'row')} where {said}, and left out {np.sum(~meeting):,}."
+        text = f"Kept the {count(int(by_rule.sum()), 'row')} where {said}, and left out {np.sum(~by_rule):,}."
         notes.append(Note(text, Rank.OMISSION, "Keep all", {"where": ()}))
-    if options.is_spectral:
-        positions = bands(dataset, variables)
-        if options.span:
-            variables, note = spectra.within_span(positions, options.span)
-            notes.append(note)
-    return _Choice(columns, [columns[name] for name in variables], excluded, wanted, notes)
+    for name in fitted_categories(dataset, options):
+        check_levels(dataset, name, by_rule & ~excluded)
+    places = bands(dataset, variables) if options.is_spectral else {}
+    if options.span and not (wavelengths(dataset) or options.kind == "spectra"):
+        raise InputError("A span needs columns that are named by their wavelengths, such as 1100 or 1100 nm.")
+    if options.span:
+        variables, note = within_span(places, options.span)
+        notes.append(note)
+    if options.smoothing:
+        notes += jumps({name: places[name] for name in variables})
+    return _Choice(columns, [columns[name] for name in variables], excluded, by_rule, places, notes)
 
 
 def _prepare(dataset: Dataset, options: Options) -> Prepared:
-    columns, variables, excluded, wanted, notes = _choose(dataset, options)
+    columns, variables, excluded, by_rule, spectrum, notes = _choose(dataset, options)
     pool, label = variables, label_of(columns)
-    if options.roles() and not (options.steps or options.span or any(column.gaps for column in variables)):
+    if options.roles() and not (any(options.all_steps) or options.span or any(column.gaps for column in variables)):
         usual = [c for c in dataset.columns.values() if c.role is Role.VARIABLE and not c.gaps]
         pool = list({column.name: column for column in (*usual, *variables)}.values())
     pool = sorted(pool, key=lambda column: column.slot)
     slots = np.array([column.slot for column in pool]).tobytes()
-    order = options.is_in_time and label
-    key = slots, Rows.of_mask(wanted), tuple(options.steps.items()), options.missing, options.weight, order
-    matrix = dataset.memo.get(key, lambda: complete(Chosen(dataset, pool, wanted, label), options))
+    order = options.is_in_time and timeline(dataset, columns).column
+    key = (
+        slots,
+        Rows.of_mask(~by_rule),
+        Rows.of_mask(excluded),
+        options.all_steps,
+        options.missing,
+        options.weight,
+        order,
+    )
+    matrix = dataset.memo.get(key, lambda: complete(Chosen(dataset, columns, pool, by_rule, excluded), options))
 
     places = dict(zip(matrix.slots.tolist(), range(len(matrix.slots)), strict=True))
     constant, too_empty = matrix.constant.tolist(), set(matrix.too_empty.tolist())
@@ -173,18 +198,30 @@ def _prepare(dataset: Dataset, options: Options) -> Prepared:
             columns[column.name] = column._replace(role=Role.IGNORED, reason=Reason.TOO_MANY_GAPS)
         elif place is not None or column.slot not in inputs:  # any other is only not among the most variable
             columns[column.name] = column._replace(role=Role.IGNORED, reason=Reason.CONSTANT)
-    _check_enough(dataset, names, len(matrix.rows))
+    _check_rows(dataset, len(matrix.rows), matrix.omitted)
+    _check_variables(dataset, names)
     omissions = [_omission(dataset, label, "Left out", rows, why) for rows, why in matrix.omitted]
-    notes += [*_set_aside(columns), *omissions, *matrix.notes, *_weights_and_categories(columns, options)]
-    return Prepared(columns, names, matrix, key, np.array(picked), excluded, wanted, tuple(notes))
+    notes += [
+        *_set_aside(columns),
+        *omissions,
+        *matrix.notes,
+        *_weights_and_categories(columns, options, matrix.weights),
+    ]
+    return Prepared(
+        columns, names, matrix, key, np.array(picked), excluded, by_rule & ~excluded, spectrum, tuple(notes)
+    )
 
 
-def _weights_and_categories(columns: dict[str, Column], options: Options) -> list[Note]:
-    said = [f"Means and covariances are weighted by {options.weight}."] if options.weight else []
+def _weights_and_categories(columns: dict[str, Column], options: Options, weights: Array | None) -> list[Note]:
+    notes = []
+    if weights is not None:
+        worth = f"which leaves the worth of {count(round(effective_rows(weights)), 'row')} of equal weight"
+        rank = Rank.WARNING if weights.max() > weights.sum() / 2 else Rank.GUESS
+        notes.append(Note(f"Means and covariances are weighted by {options.weight}, {worth}.", rank, step="weight"))
     if names := [name for name in options.variable if columns[name].reason is Reason.FITTED_CATEGORY]:
         how = "each level's indicator is centred and divided by the root of its share"
-        said.append(f"Fitted {named(names)} as categories (FAMD): {how}.")
-    return [Note(text, Rank.GUESS) for text in said]
+        notes.append(Note(f"Fitted {named(names)} as categories (FAMD): {how}.", Rank.GUESS, step="scale"))
+    return notes
 
 
 def gap_plans(dataset: Dataset, options: Options) -> dict[str, Outline]:
@@ -193,15 +230,22 @@ def gap_plans(dataset: Dataset, options: Options) -> dict[str, Outline]:
     if not any(column.gaps for column in choice.variables):
         return {}
     variables = sorted(choice.variables, key=lambda column: column.slot)
-    chosen = Chosen(dataset, variables, choice.wanted, label_of(choice.columns))
+    chosen = Chosen(dataset, choice.columns, variables, choice.by_rule, choice.excluded)
     return {method: outline(chosen, replace(options, missing=method)) for method in get_args(Missing)}
 
 
-def _check_enough(dataset: Dataset, variables: list[str], rows: int) -> None:
-    if rows < LEAST_ROWS:
-        left = "has" if rows == dataset.rows else "is left with"
-        way = "Add rows." if rows == dataset.rows else "Fill the gaps (--missing pca), or bring back excluded rows."
-        raise InputError(f"The table {left} only {count(rows, 'row')}, and PCA needs at least {LEAST_ROWS}. {way}")
+def _check_rows(dataset: Dataset, rows: int, omitted: list[tuple[Array, str]]) -> None:
+    if rows >= LEAST_ROWS:
+        return
+    left = "has" if rows == dataset.rows else "is left with"
+    way = "Add rows." if rows == dataset.rows else "Bring back excluded rows."
+    if omitted:
+        way = f"Left out: {listing([f'{len(some):,} {why}' for some, why in omitted])}."
+        way += when(any(column.gaps for column in dataset.columns.values()), " Gaps can be filled (--missing pca).")
+    raise InputError(f"The table {left} only {count(rows, 'row')}, and PCA needs at least {LEAST_ROWS}. {way}")
+
+
+def _check_variables(dataset: Dataset, variables: list[str]) -> None:
     if dataset.indicators:  # a category's levels count as one
         variables = list(dict.fromkeys(map(dataset.source_of, variables)))
     if len(variables) >= 2:

@@ -1,4 +1,4 @@
-"""Spectra: the span, standard normal variates (Barnes and others, 1989), and Savitzky and Golay's filter (1964)."""
+"""Spectra: standard normal variates (Barnes and others, 1989), and Savitzky and Golay's filter (1964)."""
 
 from dataclasses import dataclass
 from math import factorial
@@ -12,22 +12,9 @@ from pca_dash.tables.arrays import Array, moments
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.wording import count
 
-ORDER = 2  # of the polynomial that is fitted in each window
+ORDER = 2  # a parabola is fitted in each window; the R code takes that for granted
 WIDEST_WINDOW = 1001
 DERIVATIVES = "smoothed", "first derivative", "second derivative"
-
-
-def within_span(bands: dict[str, float], span: tuple[float, ...]) -> tuple[list[str], Note]:
-    """`bands` has each variable's place along the spectrum."""
-    low, high = sorted(span)
-    inside = [name for name, position in bands.items() if low <= position <= high]
-    if len(inside) < 2:
-        raise InputError(
-            f"The span {low:g} to {high:g} holds {count(len(inside), 'column')}, and PCA needs at least 2. "
-            f"The spectra run from {min(bands.values()):g} to {max(bands.values()):g}."
-        )
-    text = f"The spectra were cut to the span {low:g} to {high:g}: {len(inside):,} of {len(bands):,} columns."
-    return inside, Note(text, Rank.GUESS)
 
 
 class NormalVariates(Step):
@@ -67,7 +54,7 @@ class SavitzkyGolay(Step):
         if window > (most := min(rows.shape[1], WIDEST_WINDOW)):
             raise InputError(
                 f"A window of {window:,} points is too wide for spectra of {count(rows.shape[1], 'column')}. "
-                f"Choose at most {most - 1 + most % 2:,} (--window)."
+                f"Choose at most {most - 1 + most % 2:,} (--window), or a wider span."
             )
         return cls(derivative, window)
 

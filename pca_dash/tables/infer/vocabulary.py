@@ -25,14 +25,12 @@ def position(name: str) -> float | None:
 
 
 def numbered_run(names: list[str]) -> dict[str, float]:
-    """The most names that differ only in a number, with those numbers; if they are in order."""
+    """The most names that differ only in a number, with those numbers."""
     shapes: dict[tuple[str, str], dict[str, float]] = {}
     for name in names:
         if found := _NUMBERED.fullmatch(name):
             shapes.setdefault((found[1], found[3]), {})[name] = float(found[2].replace(",", "."))
-    run = max(shapes.values(), key=len, default={})
-    numbers = list(run.values())
-    return run if numbers in (sorted(numbers), sorted(numbers, reverse=True)) else {}
+    return max(shapes.values(), key=len, default={})
 
 
 def is_a_run(names: list[str]) -> bool:
@@ -75,7 +73,7 @@ QUANTITY = re.compile(
     r"|^(n|nb|num|number) \w"
 )
 DATE = re.compile(r"\b(date|datum|fecha|data|dt|day|timestamp|datetime|time)\b")
-TIME = re.compile(r"^(t|time|day|week|period|seconds|minutes|hours?)( (s|sec|ms|min|h|d))?$")
+TIME = re.compile(r"^(t|time|zeit|uhrzeit|heure|hora|day|week|period|seconds|minutes|hours?)( (s|sec|ms|min|h|d))?$")
 LATITUDE = re.compile(r"\b(latitude?|breitengrad)\b|^(\w+ )?lati?( \w\w?\w?)?$")
 LONGITUDE = re.compile(r"\b(longitude?|langengrad)\b|^(\w+ )?(long?|lng)( \w\w?\w?)?$")
 SUM = re.compile(rf"\b({TOTAL}|{_MEAN})\b")

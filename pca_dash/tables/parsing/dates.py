@@ -1,7 +1,5 @@
 """Dates, whether typed as text or stored as numbers. They name and colour rows, and are never fitted."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -12,9 +10,13 @@ from pca_dash.tables.infer import vocabulary
 
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 TIME = r"\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)?"
+PERIOD = (  # and the East Asian spelling of a day
+    rf"(19|20)\d\d[ -]?(q[1-4]|m\d\d|w\d\d|{MONTH})|(q[1-4][ -]|\d\d?/)(19|20)\d\d|\d{{4}}年\d\d?月(\d\d?日)?"
+)
 DATE = (
     rf"(?i)^(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d{{4}}-(0\d|1[0-2])|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?"
-    rf"|(\d\d?\.?[ -]?)?{MONTH}[ -]?\d\d(\d\d)?|{MONTH} \d\d?,? \d{{4}})([ T]{TIME} ?(Z|UTC|[+-][\d:]+)?)?$"
+    rf"|(\d\d?\.?[ -]?)?{MONTH}[ -]?\d\d(\d\d)?|{MONTH} \d\d?,? \d{{4}}|{PERIOD})"
+    rf"([ T]{TIME} ?(Z|UTC|[+-][\d:]+)?)?$"
 )
 YEARS = 1800, 2100
 SPREADSHEET_1970 = 25569  # spreadsheets count days from 30 December 1899
@@ -54,18 +56,3 @@ def could_be_numbers(first: Array) -> Array:
 def as_iso(stamps: Arrow) -> Arrow:
     text = pc.fill_null(stamps.cast(pa.string()), "")
     return pc.replace_substring_regex(text, r"( 00:00:00)?(\.0+)?$", "", max_replacements=1)
-
-
-def to_days(text: Arrow) -> Array:
-    """Days since 1970. Day and month take the order that reads the most dates, or else keeps them in sequence."""
-    spellings = text.dictionary_encode()
-    distinct = spellings.dictionary.to_pandas()
-    year_first = distinct.str.match(r"\d{4}").any()
-    with warnings.catch_warnings(action="ignore"):  # pandas warns whenever it has to infer a format
-        readings = [
-            pd.to_datetime(distinct.replace("", None), dayfirst=dayfirst, errors="coerce", utc=True)
-            for dayfirst in ([False] if year_first else [False, True])
-        ]
-    best = max(readings, key=lambda stamps: (stamps.notna().sum(), stamps.dropna().is_monotonic_increasing))
-    days = (best - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
-    return np.asarray(days.iloc[spellings.indices.to_numpy()], float)

@@ -19,7 +19,7 @@ def entries(context: Context) -> list[Component]:
         items += [html.B(shorten(column, 28), title=column), *(_key(style, column, key) for key in keys)]
     others = {
         "◉ gaps filled": prepared.filled is not None,
-        "▽ excluded": style.view.hollow and prepared.excluded.any(),
+        "▽ excluded": style.view.hollow and context.model.can_place_excluded,
         "▲ new rows": context.state.panels.new,
     }
     return [*items, *(html.Span(said) for said, is_drawn in others.items() if is_drawn)]

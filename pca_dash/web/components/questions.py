@@ -8,6 +8,7 @@ from pca_dash.core.preprocess.roles import columns_in_force
 from pca_dash.errors import InputError
 from pca_dash.tables.notes import Question, most_pressing
 from pca_dash.web.components import widgets as w
+from pca_dash.web.components.preparation import with_kind
 from pca_dash.web.context import Action, Changes, Context, Handler
 
 
@@ -39,6 +40,8 @@ def _asked(question: Question) -> Component:
 def _yes(context: Context, action: Action) -> Changes:
     """A second click finds the question gone, and does nothing."""
     options = next((question.options for question in _doubts(context) if question.key == action.value), {})
+    if "kind" in options:
+        return {**with_kind(context, options["kind"]), **options}
     return {
         name: (*context.state.get(name), *value) if isinstance(value, tuple) and name != "pivot" else value
         for name, value in options.items()

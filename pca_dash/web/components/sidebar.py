@@ -109,7 +109,7 @@ def _view() -> list[Component]:
         w.choice("ellipses", "Ellipses", ELLIPSES),
         w.switch("labels", "Label rows"),
         w.switch("hollow", "Show excluded rows"),
-        w.choice("find-row", "Select a row", placeholder="Search by name"),
+        w.choice("find-row", "Select a row", placeholder="Search by name", search_order="original"),
     ]
 
 
@@ -124,8 +124,8 @@ def of_the_source(context: Context) -> Props:
         "scale-by.value": options.power,
         "log.value": w.switched(options.log),
         "shares.value": w.switched(options.shares),
-        "log.style": w.displayed(options.log or options.kind in ("measurements", "spectra")),
-        "shares.style": w.displayed(options.shares or options.kind in ("measurements", "spectra")),
+        "log.style": w.displayed(options.log or not (options.is_amounts or options.is_in_time)),
+        "shares.style": w.displayed(options.shares or not (options.is_amounts or options.is_in_time)),
         "kind.value": options.kind,
         "missing.value": options.missing,
     }
@@ -196,7 +196,7 @@ def _rows(context: Context) -> Props:
         "ellipses-field.hidden": not (style.allows_ellipses and flat),
         "labels.value": w.switched(view.labels),
         "hollow.value": w.switched(view.hollow),
-        "hollow.style": w.displayed(model.prepared.excluded.any()),
+        "hollow.style": w.displayed(model.can_place_excluded),
         "find-row.options": [{"value": row, "label": name, "search": f"{name} {sought}"} for row, name in rows],
         "find-row.value": None,
     }

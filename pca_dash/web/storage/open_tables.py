@@ -52,13 +52,9 @@ class OpenTables:
 
     def with_sheet(self, source: str, reading: Reading, sheet: str, label: str | None) -> Dataset:
         upload = self.store.find_sheet(source, sheet)
-        if (key := (upload.key, label, reading)) in self._open:
-            return self._open.get(key, lambda: self._annotated(source, reading, upload, label))
-        joined = self._annotated(source, reading, upload, label)  # reading takes its turn before any lock
-        return self._open.get(key, lambda: joined)
-
-    def _annotated(self, source: str, reading: Reading, sheet: Upload, label: str | None) -> Dataset:
-        return annotated(self.dataset(source, reading), self.read(sheet, SHEET_READING), label)
+        table, described = self.dataset(source, reading), self.read(upload, SHEET_READING)
+        with self.heavy.turn(table):
+            return self._open.get((upload.key, label, reading), lambda: annotated(table, described, label))
 
     def read(self, upload: Upload, reading: Reading) -> Dataset:
         key = upload.key, reading

@@ -79,7 +79,8 @@ class ParsedTables:
             np.frombuffer(numbers).reshape(about["shape"], order="F"),
             {name: table[name].combine_chunks() for name in table.column_names},
             tuple(
-                Note(text, Rank(rank), fix, changes, tuple(rows)) for text, rank, fix, changes, rows in about["remarks"]
+                Note(text, Rank(rank), fix, changes, tuple(rows))
+                for text, rank, fix, changes, rows, *_ in about["remarks"]
             ),
             Reading(**about["reading"]),
             tuple(about["left_out"]),

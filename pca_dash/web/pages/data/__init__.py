@@ -5,8 +5,8 @@ from dataclasses import replace
 from dash import Dash, html
 from dash.development.base_component import Component
 
-from pca_dash.core.preprocess.categories import with_indicators
-from pca_dash.core.preprocess.selection import gap_plans
+from pca_dash.core.preprocess.categories import with_indicators as with_indicators
+from pca_dash.core.preprocess.selection import as_fitted, gap_plans
 from pca_dash.errors import InputError
 from pca_dash.tables.dataset import Dataset
 from pca_dash.web.components import widgets as w
@@ -67,9 +67,9 @@ def describe(context: Context) -> Props:
 
 def _gap_costs(context: Context) -> list[Component]:
     options = context.state.options
-    key = "gap plans", replace(options.of_decomposition, missing="auto", standardise=None, pareto=False)
+    key = "gap plans", replace(options.of_preparation, missing="auto")
     try:
-        dataset = with_indicators(context.dataset, options)
+        dataset = as_fitted(context.dataset, options)
         plans = dataset.memo.get(key, lambda: gap_plans(dataset, options))
     except InputError:
         return []

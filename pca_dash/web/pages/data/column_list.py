@@ -1,7 +1,5 @@
 """Every column with its role, a page at a time, so that 20,000 are as quick as 20."""
 
-from contextlib import suppress
-
 import numpy as np
 from dash import dcc, html
 from dash.development.base_component import Component
@@ -37,7 +35,7 @@ def layout() -> Component:
 
 def _columns(context: Context) -> list[Column]:
     try:
-        return list(context.model.prepared.columns.values())[: len(context.dataset.columns)]  # levels come last
+        return [context.model.prepared.columns[name] for name in context.dataset.columns]
     except InputError:
         try:
             return list(columns_in_force(context.dataset, context.state.options).values())
@@ -55,7 +53,8 @@ def describe(context: Context) -> Props:
     matches, picked = _matches(context, columns), panels.picked.mask(len(columns))
     start = min(max(panels.offset, 0), max(len(matches) - 1, 0) // PER_PAGE * PER_PAGE)
     page = matches[start : start + PER_PAGE]
-    rows = [_row(context, columns[place], place, bool(picked[place])) for place in page]
+    why = _passed_over(context, [columns[place] for place in page])
+    rows = [_row(context.dataset, columns[at], at, bool(picked[at]), why.get(columns[at].name)) for at in page]
     table = (
         w.table(["Column", "Role", "Why", "Gaps", "Values"], rows)
         if rows
@@ -76,19 +75,18 @@ def describe(context: Context) -> Props:
     return {"columns.children": table, "role-buttons.children": buttons, "find.value": panels.find}
 
 
-def _why(context: Context, column: Column) -> str:
-    options = context.state.options
-    with suppress(InputError):
-        if (options.span or options.most_variable) and column.role is Role.VARIABLE:
-            if column.name not in context.model.prepared.inputs and options.span:
-                return "outside the span"
-            if column.name not in context.model.variables:
-                return "not among the most variable"
-    return column.reason.value
+def _passed_over(context: Context, columns: list[Column]) -> dict[str, str]:
+    """The variables that a step did not keep, and why."""
+    try:
+        prepared = context.model.prepared
+    except InputError:
+        return {}
+    unfitted = {column.name for column in columns if column.role is Role.VARIABLE} - set(prepared.variables)
+    outside = unfitted - set(prepared.inputs)
+    return dict.fromkeys(unfitted, "not among the most variable") | dict.fromkeys(outside, "outside the span")
 
 
-def _row(context: Context, column: Column, place: int, picked: bool) -> Component:
-    dataset = context.dataset
+def _row(dataset: Dataset, column: Column, place: int, picked: bool, why: str | None) -> Component:
     tick = w.action(
         shorten(column.name, 34),
         "tick",
@@ -102,7 +100,7 @@ def _row(context: Context, column: Column, place: int, picked: bool) -> Componen
     cells = [
         html.Td(tick),
         html.Td(column.role.value, className=f"role {column.role}"),
-        html.Td(_why(context, column), className="why"),
+        html.Td(why or column.reason.value, className="why"),
         html.Td(f"{column.gaps:,}" if column.gaps else ""),
         _values(dataset, column),
     ]

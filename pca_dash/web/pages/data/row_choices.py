@@ -17,7 +17,7 @@ from pca_dash.tables.columns import Column, Kind, Role, label_of
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Handler, Props
 from pca_dash.web.views import each
-from pca_dash.wording import count, shorten
+from pca_dash.wording import count, shorten, when
 
 SIGNS = {"=": "is", "!=": "is not", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 EXAMPLES = {Kind.NUMBER: "A number, then Enter", Kind.DATE: "2024-03-31 or 2024, then Enter"}
@@ -60,11 +60,18 @@ def _edited(context: Context) -> Rule | None:
 
 def describe(context: Context) -> Props:
     dataset, column, edited = context.dataset, _column(context), _edited(context)
+    rules = context.state.options.where
     is_text, value = bool(column and column.kind is Kind.TEXT), edited.value if edited else ""
     names = sorted(dataset.columns, key=lambda name: dataset.columns[name].role is Role.VARIABLE)
     values = levels(dataset, column.name).names if column and is_text else []
     return {
-        "rules.children": [_rule(context, number, text) for number, text in enumerate(context.state.options.where, 1)],
+        "rules.children": [
+            *(_rule(context, number, text) for number, text in enumerate(rules, 1)),
+            html.P(
+                when(len(rules) > 1, "A row must meet every rule, but only one with = on each column."),
+                className="hint",
+            ),
+        ],
         "rule_column.options": w.name_options(context, "rule_column", names, [column.name] if column else []),
         "rule_column.value": column.name if column else None,
         "rule_sign.options": w.options_of(dict(list(SIGNS.items())[: 2 if is_text else None])),

@@ -9,10 +9,9 @@ from pca_dash.errors import InputError
 from pca_dash.figures.step_pictures import meaning, step_pictures
 from pca_dash.tables.columns import Kind, Role
 from pca_dash.web.components import widgets as w
-from pca_dash.web.components.preparation import CHANGES, FILTERS, KINDS
+from pca_dash.web.components.preparation import KINDS, change_buttons, filter_buttons
 from pca_dash.web.context import Context, Handler, Props
 from pca_dash.web.views import each
-from pca_dash.wording import count
 
 MANY_VARIABLES = 50  # from which keeping the most variable is offered
 TITLES = {
@@ -22,16 +21,16 @@ TITLES = {
     "size-factors": "Size factors",
     "stabilise": "Stable variance",
     "log-ratios": "Log-ratios",
+    "shares": "Shares",
     "snv": "SNV",
     "derivative": "Filter",
-    "shares": "Shares",
     "log": "Logarithms",
     "top": "Most variable",
     "gaps": "Gaps",
     "scale": "Scaling",
 }
 UNUSED = {
-    "span": "The whole spectrum is fitted.",
+    "span": "The whole spectrum is fitted. A span can also be dragged on Explore.",
     "changes": "The values are fitted as they are.",
     "weight": "Every row counts the same.",
     "snv": "Off. It evens out the scatter of light between samples.",
@@ -94,9 +93,9 @@ def describe(context: Context) -> Props:
             for step in TITLES
         },
         "steps-hint.children": said and f"The pictures show before and after. {said}",
-        "kinds.children": ["Kind of data", w.one_of("kind", KINDS, options.kind)],
-        "filters.children": w.one_of("derivative", FILTERS, options.smoothing[0] if options.smoothing else None),
-        "change-buttons.children": w.one_of("changes", CHANGES, options.change),
+        "kinds.children": ["Kind of data", w.one_of("kinds", KINDS, options.kind)],
+        "filters.children": filter_buttons(options),
+        "change-buttons.children": change_buttons(options),
         "span.value": ":".join(f"{end:.10g}" for end in options.span),
         "snv.value": w.switched(options.snv),
         "window.value": options.window or USUAL_WINDOW,
@@ -111,14 +110,9 @@ def describe(context: Context) -> Props:
 
 def _done(model: Model) -> dict[str, str]:
     """What each step did, by its name."""
-    options, fill = model.key, model.prepared.complete.fill
-    notes = {step.name: step.notes(lambda mask: count(int(mask.sum()), "variable")) for step in model.steps}
-    notes |= {"gaps": fill.notes(lambda mask: count(int(mask.sum()), "variable"))} if fill else {}
-    done = {name: " ".join(note.text for note in some) for name, some in notes.items()}
-    if options.span:
-        done["span"] = f"{count(len(model.prepared.inputs), 'column')} lie in the span. It can be dragged on Explore."
-    if options.weight:
-        done["weight"] = "Means and covariances are weighted."
+    done: dict[str, str] = {}
+    for note in (*model.scaling.notes(str), *model.prepared.notes):
+        done[note.step] = f"{done.get(note.step, '')} {note.text}".strip()
     return done
 
 

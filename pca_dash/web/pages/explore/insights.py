@@ -20,7 +20,7 @@ def describe(context: Context) -> Props:
         return {"insights-title.children": "What sets these apart", "insights.children": _selection(context, selected)}
     view = context.state.view
     axes = view.axes(context.model, 3 if view.layout == "3d" else 2)
-    if context.state.options.kind == "series":
+    if context.state.options.is_in_time:
         axes = (*axes, *(shown for shown in shown_components(context.model, view) if shown not in axes))
     return {"insights-title.children": "What it shows", "insights.children": _components(context, axes)}
 

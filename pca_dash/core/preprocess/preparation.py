@@ -1,13 +1,13 @@
 """The steps in their order, each fitted to what the one before has left. Input that does not suit one is refused."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from pca_dash.core.options import Options
 from pca_dash.core.preprocess import gaps
-from pca_dash.core.preprocess.changes import Changes, is_blank
+from pca_dash.core.preprocess.changes import Changes, in_order, is_blank
 from pca_dash.core.preprocess.counts import SizeFactors, Stabilise
 from pca_dash.core.preprocess.keep import MostVariable
 from pca_dash.core.preprocess.log_ratios import LogRatios
@@ -17,83 +17,84 @@ from pca_dash.core.preprocess.spectra import NormalVariates, SavitzkyGolay
 from pca_dash.core.preprocess.step import Step, run
 from pca_dash.errors import InputError
 from pca_dash.tables.arrays import Array, constant_columns, take_rows
-from pca_dash.tables.columns import Column, Reason
+from pca_dash.tables.columns import Column, Reason, label_of
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.tables.timeline import timeline
-from pca_dash.wording import count, figure, listing, shorten
+from pca_dash.wording import figure, listing, shorten
 
+S = TypeVar("S", bound=Step)
 LEAST_ROWS = 3
-REPEATED_TIMES = 0.1  # the share of the rows beyond which a table holds several series, and not one with a few slips
+LEAST_ESTIMATED = 101  # the largest of a table of estimated counts; percentages stay below it
 
 
 class Chosen(NamedTuple):
     dataset: Dataset
-    columns: list[Column]  # in the order of their slots
-    rows: Array  # a mask
-    label: str | None
+    columns: dict[str, Column]  # all, with the roles in force
+    variables: list[Column]  # in the order of their slots
+    by_rule: Array  # masks the rows that the rules keep
+    excluded: Array
 
 
-class Work:
+class Preparation:
     """The matrix up to the filling. It stays a view of the dataset's until a step has to change it."""
+
+    input_rows: Array  # that the steps were fitted to, in the order in which they took them
+    inputs: Array  # the slots that went into the steps
+    outputs: Array  # and those that came out
 
     def __init__(self, chosen: Chosen, options: Options) -> None:
         self.chosen, self.options, numbers = chosen, options, chosen.dataset.numbers
-        self.slots = slots = np.array([column.slot for column in chosen.columns])
+        self.slots = slots = np.array([column.slot for column in chosen.variables])
         adjacent = slots[-1] - slots[0] == len(slots) - 1
         self.values = numbers[:, slots[0] : slots[-1] + 1] if adjacent else numbers[:, slots]
         self.rows, self.too_empty, self.method = np.arange(len(numbers)), slots[:0], "drop"
         self.steps: list[Step] = []
         self.notes: list[Note] = []
         self.omitted: list[tuple[Array, str]] = []
-        self._keep_only(rows=chosen.rows)
-        series = self._changes() if options.change != "none" else None
+
+    def run(self) -> "Preparation":
+        options = self.options
+        _check_together(options)
+        self._keep_only(rows=self.chosen.by_rule)
+        series = self._changes() if options.differencing != "none" else None
+        # Only now, since what is picked in a picture is a change. Without its row, a jump would pass to the next.
+        self._keep_only(rows=~self.chosen.excluded[self.rows])
         if options.weight:
             self._weighted(options.weight)
-        # A gap in a variable that is not among the most variable must not cost a row.
-        gaps_wait = 0 < options.most_variable < len(slots)
-        if not gaps_wait:
+        # Other steps make gaps or drop their columns. These do not, and a total should hold only what is fitted.
+        gaps_come_first = not any(options.irreversible_steps)
+        if gaps_come_first:
             self._plan_gaps()
-        self._amounts()
+        self._leave_out_unusable()
         self.inputs, self.input_rows = self.slots, self.rows if series is None else series
         self._transforms()
-        if 0 < options.most_variable < len(self.slots) and self.is_enough:
-            self._take(lambda rows: MostVariable.fit(rows, options.most_variable))
         self.outputs = self.slots
-        if gaps_wait:
+        if not gaps_come_first:
             self._plan_gaps()
+        return self
 
     @property
     def is_enough(self) -> bool:
         return len(self.rows) >= LEAST_ROWS and len(self.slots) >= 2
 
     def names(self, which: Array) -> str:
-        first = set(self.slots[which][:5].tolist())
-        return listing([column.name for column in self.chosen.columns if column.slot in first], total=int(which.sum()))
+        slots, source_of = set(self.slots[which].tolist()), self.chosen.dataset.source_of
+        return listing(list(dict.fromkeys(source_of(c.name) for c in self.chosen.variables if c.slot in slots)))
 
     def _changes(self) -> Array:
         """Gives the rows that they were taken of, in the order of time."""
-        if self.options.steps.keys() & {"kind", "shares"}:
-            raise InputError(
-                "Changes go below zero, so they cannot also be counts, a composition or shares. Choose one."
-            )
         dataset = self.chosen.dataset
-        time = timeline(dataset, self.chosen.label)
+        time = timeline(dataset, self.chosen.columns)
         self._leave_out(is_blank(self.values), "with no values")
         self._leave_out(np.isnan(time.times[self.rows]), f"with no date in {time.column}")
-        times, step = time.times[self.rows], Changes(self.options.change == "log-return", time.column)
-        order = np.argsort(times, kind="stable")
-        if len(again := order[1:][np.diff(times[order]) == 0]):
-            first = dataset.text(time.column, self.rows[again[:1]])[0].as_py()
-            said = f"{count(len(again), 'row')} repeat an earlier row's {time.column}, such as {first}."
-            if len(again) > REPEATED_TIMES * len(times):
-                raise InputError(f"{said} Keep one series with a rule (--where), or pivot the table (--pivot).")
-            self.notes.append(Note(f"{said} They are taken in the order of the table.", Rank.WARNING))
+        times, step = time.times[self.rows], Changes(self.options.differencing == "log-return", time.column)
+        order = in_order(self.values, times)
+        self.notes += step.doubts(dataset, self.rows[order], times[order])
         if step.of_logs:
             self._refuse(lambda values: values <= 0, "Log returns need values above zero")
         self.values = step.at_times(self.values, times)
-        self.steps.append(step)
-        self.notes += step.notes(self.names)
+        self._record(step)
         series = self.rows[order]
         self._leave_out(np.isin(self.rows, series[:1]), "with none before it")
         return np.asarray(series)
@@ -106,53 +107,65 @@ class Work:
             )
         self._leave_out(~(weights > 0), f"with no weight in {column}")
 
-    def _amounts(self) -> None:
-        """Check what is to be set against each row's size."""
+    def _leave_out_unusable(self) -> None:
+        """What cannot be set against its row's size or spread."""
         options = self.options
-        what = {"counts": "Counts", "composition": "Parts of a composition"}.get(options.kind)
-        if what or options.shares:
-            self._refuse(lambda values: values < 0, f"{what or 'Shares of a total'} need values of zero or more")
-            self._leave_out(~(np.fmax.reduce(self.values, axis=1, initial=0) > 0), "with a total of zero")
+        if options.is_amounts or options.shares:
+            what = {"counts": "Counts", "composition": "Parts of a composition"}.get(options.kind, "Shares of a total")
+            self._refuse(lambda values: values < 0, f"{what} need values of zero or more")
+            self._leave_out(is_blank(self.values), "with no values")
+            self._leave_out(np.fmax.reduce(self.values, axis=1, initial=0) == 0, "with a total of zero")
         if options.kind == "composition":  # a part that none of these rows has would have no logarithm
             self._keep_only(columns=np.fmax.reduce(self.values, initial=0) > 0)
         if options.snv:
-            self._leave_out(constant_columns(self.values.T), "with a flat spectrum")
+            self._leave_out(constant_columns(self.values.T), "with a flat or empty spectrum")
 
     def _transforms(self) -> None:
-        options = self.options
+        options, counts = self.options, self.values
+        if not self.is_enough:
+            return
         if options.kind == "counts":
-            counts = self.values
-            self._take(SizeFactors.fit)
-            self._take(lambda rows: Stabilise.fit(rows, np.nansum(counts, axis=1) / np.nansum(rows, axis=1)))
+            factors = self._take(SizeFactors.fit(counts)).factors(counts)
+            self._doubt_fractions(counts)
+            if not options.log:  # which takes its place
+                self._take(Stabilise.fit(self.values, factors))
         if options.kind == "composition":
-            self._take(LogRatios.fit)
-        if options.snv:
-            self._take(lambda _: NormalVariates())
-        if smoothing := options.smoothing:
-            self._take(lambda rows: SavitzkyGolay.fit(rows, *smoothing))
+            self._take(LogRatios.fit(self.values))
         if options.shares:
-            self._refuse(lambda values: values < 0, "Shares of a total need values of zero or more")
-            self._take(Shares.fit)
+            self._take(Shares.fit(self.values))
+        if options.snv:
+            self._take(NormalVariates())
+        if options.smoothing:
+            self._take(SavitzkyGolay.fit(self.values, *options.smoothing))
         if options.log or options.log_column:
             self._logs()
+        if 0 < options.most_variable < len(self.slots):
+            self.slots = self.slots[self._take(MostVariable.fit(self.values, options.most_variable)).columns]
+
+    def _doubt_fractions(self, counts: Array) -> None:
+        """Estimated counts have fractions too, but reach far higher than shares and logarithms do."""
+        if np.fmax.reduce(counts, axis=None) < LEAST_ESTIMATED and len(found := np.argwhere(counts % 1 > 0)):
+            row, place = found[0]
+            cell = self._cell(self.names(np.arange(len(self.slots)) == place), row, counts[row, place])
+            text = f"These steps are for counts as they were counted, but the values are small and not whole: {cell}."
+            self.notes.append(Note(text, Rank.WARNING))
 
     def _logs(self) -> None:
-        columns = self.chosen.columns
+        columns = self.chosen.variables
         named = np.isin(self.slots, [column.slot for column in columns if column.name in self.options.log_column])
         numbers = np.isin(self.slots, [column.slot for column in columns if column.reason is not Reason.LEVEL])
         if named.any():
             self._refuse(lambda values: (values < 0) & named, "A logarithm needs values of zero or more")
-        self._take(lambda rows: Logs.fit(rows, numbers if self.options.log else named))
+        self._take(Logs.fit(self.values, numbers if self.options.log else named))
 
-    def _take(self, fit: Callable[[Array], Step]) -> None:
-        if not self.is_enough:
-            return
-        step = fit(self.values)
+    def _take(self, step: S) -> S:
         self.values = run([step], self.values)
+        self._record(step)
+        return step
+
+    def _record(self, step: Step) -> None:
         self.steps.append(step)
-        self.notes += step.notes(self.names)
-        if isinstance(step, MostVariable):
-            self.slots = self.slots[step.columns]
+        self.notes += [note._replace(step=step.name) for note in step.notes(self.names)]
 
     def _refuse(self, is_too_low: Callable[[Array], Array], rule: str) -> None:
         if (columns := is_too_low(np.fmin.reduce(self.values, initial=np.inf))).any():
@@ -162,7 +175,7 @@ class Work:
             raise InputError(f"{rule}, but {self._cell(name, row, self.values[row, place])}.")
 
     def _cell(self, column: str, row: int, value: float) -> str:
-        (name,) = self.chosen.dataset.row_names(self.chosen.label, self.rows[[row]])
+        (name,) = self.chosen.dataset.row_names(label_of(self.chosen.columns), self.rows[[row]])
         return f"{column} is {figure(value)} in {shorten(name)}"
 
     def _keep_only(self, rows: Array | None = None, columns: Array | None = None) -> None:
@@ -178,7 +191,7 @@ class Work:
 
     def _plan_gaps(self) -> None:
         """Leave out what will not be filled, and settle the method for the rest."""
-        if not (len(self.rows) and any(column.gaps for column in self.chosen.columns)):
+        if not (len(self.rows) and any(column.gaps for column in self.chosen.variables)):
             return
         missing, before = np.isnan(self.values), self.slots
         plan = gaps.plan(missing, self.options.missing)
@@ -190,3 +203,19 @@ class Work:
         if plan.filled:  # a variable may have had its only values in those rows
             self._keep_only(columns=~np.all(np.isnan(self.values), axis=0))
         self.method, self.too_empty = plan.method if plan.filled else "drop", np.setdiff1d(before, self.slots)
+
+
+def _check_together(options: Options) -> None:
+    """Some steps undo what another needs."""
+    logs, has_changes = options.log or options.log_column, options.differencing != "none"
+    derivative = options.smoothing and options.smoothing[0]
+    if has_changes and (options.is_amounts or options.shares):
+        raise InputError("Changes go below zero, so they cannot be counts, a composition or shares. Choose one.")
+    if logs and has_changes:
+        raise InputError("Changes go below zero, so they have no logarithm. Take log returns (--changes log-return).")
+    if logs and (options.snv or derivative):
+        raise InputError("SNV and derivatives go below zero, so they have no logarithm. Choose one or the other.")
+    if options.is_amounts and options.shares:
+        raise InputError(f"The steps for {options.kind} allow for each row's total already. Leave out shares.")
+    if (options.is_amounts and options.log_column) or (options.kind == "composition" and options.log):
+        raise InputError(f"The steps for {options.kind} end on a log scale already. Leave out the logarithms.")

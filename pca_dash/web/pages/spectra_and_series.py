@@ -3,18 +3,16 @@
 from dash import Dash, html
 from dash.development.base_component import Component
 
+from pca_dash.figures.course import draw_course
 from pca_dash.figures.loading_lines import draw_loading_lines
-from pca_dash.figures.over_time import draw_over_time, row_nearest, rows_between
+from pca_dash.figures.over_time import row_nearest, rows_between
 from pca_dash.figures.render.theme import Figure
-from pca_dash.figures.spectra import Spectra, whole_spectrum
-from pca_dash.web.components import selection
+from pca_dash.figures.spectra import Spectra, span_between
+from pca_dash.web.components import preparation, selection
 from pca_dash.web.components import widgets as w
-from pca_dash.web.components.preparation import CHANGES, FILTERS
 from pca_dash.web.context import Action, Changes, Context, Page, Props
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.views import add_view, due, each
-
-KINDS = "spectra", "series"
 
 
 def layout() -> list[Component]:
@@ -36,13 +34,14 @@ def register(app: Dash, tables: OpenTables) -> None:
 
 
 def draw(context: Context) -> Props:
-    if _is_series(context):
-        title, hint, course = "Scores over time", "Drag along to select a period", _course(context)
-        steps = [w.one_of("changes", CHANGES, context.state.options.change)]
+    course, options = _course(context), context.state.options
+    drag = "Tap the dotted box, and drag" if context.showing.screen.touch else "Drag along"
+    if options.is_spectral:
+        title, steps = "Spectra", _steps_of_spectra(context)
+        hint = f"{course['layout']['meta']['caption']}. {drag} to keep a span"
     else:
-        spectra = _spectra(context)
-        title, hint, course = "Spectra", f"{spectra.caption}. Drag along to keep a span", spectra.figure()
-        steps = _steps_of_spectra(context)
+        title, steps = "Scores over time", [preparation.change_buttons(options)]
+        hint = f"{drag} to select a period"
     return {
         "course.figure": course,
         "lines.figure": _lines(context),
@@ -52,16 +51,8 @@ def draw(context: Context) -> Props:
     }
 
 
-def _is_series(context: Context) -> bool:
-    return context.state.options.kind == "series"
-
-
-def _spectra(context: Context) -> Spectra:
-    return Spectra.of(context.style, context.size("course"), context.state.panels.as_read)
-
-
 def _course(context: Context) -> Figure:
-    return draw_over_time(context.style, context.size("course")) if _is_series(context) else _spectra(context).figure()
+    return draw_course(context.style, context.size("course"), context.state.panels.as_read)
 
 
 def _lines(context: Context) -> Figure:
@@ -70,12 +61,11 @@ def _lines(context: Context) -> Figure:
 
 def _steps_of_spectra(context: Context) -> list[Component]:
     options, as_read = context.state.options, context.state.panels.as_read
-    derivative = options.smoothing[0] if options.smoothing else None
     steps = [
         w.toggle("SNV", {"snv": not options.snv}, options.snv, title="Standard normal variates, against scatter"),
-        w.one_of("derivative", FILTERS, derivative),
+        preparation.filter_buttons(options),
     ]
-    if options.steps:
+    if any(options.all_steps):
         steps.append(w.button("Show prepared" if as_read else "Show as read", {"as_read": not as_read}, "link"))
     if options.span:
         steps.append(w.button("Uncut", {"span": None}, "link", title="Fit the whole spectrum again"))
@@ -83,15 +73,17 @@ def _steps_of_spectra(context: Context) -> list[Component]:
 
 
 def _on_course(context: Context, action: Action) -> Changes:
-    if action.outline:
-        start, *_, end = sorted(x for x, _ in action.outline * 2)
-        if _is_series(context):
-            return selection.select(context, rows_between(context.model, start, end), action.adding)
-        inside = [place for place in whole_spectrum(context.model).values() if start <= place <= end]
-        return {"span": (min(inside), max(inside)) if inside else (start, end)}
-    if not action.at:
+    model, stretch = context.model, [x for x, _ in action.outline or ()]
+    if stretch and model.key.is_spectral:
+        return {"span": span_between(model, min(stretch), max(stretch))}
+    if stretch:
+        rows = rows_between(model, min(stretch), max(stretch))
+    elif action.at and model.key.is_spectral:
+        rows = Spectra.of(context.style, context.size("course"), context.state.panels.as_read).at(action.at)
+    elif action.at:
+        rows = row_nearest(model, action.at[0])
+    else:
         return {}
-    rows = row_nearest(context.model, action.at[0]) if _is_series(context) else _spectra(context).at(action.at)
     return selection.select(context, rows, action.adding)
 
 
