@@ -21,6 +21,8 @@ with tempfile.TemporaryDirectory() as folder, harness.local(folder) as server, h
     take(board.press("Clear").go("components").click("#bootstrap input").click("#varimax input"), "components")
     take(board.go("outliers"), "outliers")
     take(board.go("learn"), "learn")
+    take(board.go("explore").choose("d", "Grain spectra (simulated)").press("1st derivative"), "spectra")
+    take(board.choose("d", "Yield series (simulated)"), "series")
     table = orchard(60).astype({"tilt": object})
     table.loc[2, "tilt"] = "fallen"
     saved = Path(folder, "orchard.csv")

@@ -28,10 +28,12 @@ class LogRatios(Step):
 
     def apply(self, rows: Array) -> Array:
         """A row with gaps is centred as if they held their usual ratio to its other parts."""
-        logs = np.log(rows if rows.all() else np.where(rows == 0, self.small, rows))
+        logs = np.log(rows)
         centres = logs.mean(1)
-        if (holed := np.isnan(centres) & ~(np.fmin.reduce(rows, axis=1) < 0)).any():
-            centres[holed] = moments((logs[holed] - self.typical).T)[0] + self.typical.mean()
+        if not np.isfinite(centres).all():
+            logs = np.where(rows == 0, np.log(self.small), logs)
+            centres = moments((logs - self.typical).T)[0] + self.typical.mean()
+            centres[np.fmin.reduce(rows, axis=1) < 0] = np.nan
         logs -= centres[:, None]
         return np.asarray(logs)
 
