@@ -18,8 +18,13 @@ pca.writeLink = function (...values) {
 async function copyLink(button) {
   const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
   if (!isCopied) return prompt("Copy this link:", location.href); // plain HTTP has no clipboard
+  sayCopied(button);
+}
+
+function sayCopied(button) {
+  const usual = (button.dataset.usual ??= button.textContent);
   button.textContent = "Copied";
-  setTimeout(() => (button.textContent = "Copy link"), 1500);
+  setTimeout(() => (button.textContent = usual), 1500);
 }
 
 listen("click", (event) => {
@@ -36,8 +41,17 @@ listen("click", (event) => {
   if (page) act({ target: "page", value: page });
   else if (action) act({ target: action, value: JSON.parse(value), adding: event.shiftKey });
   else if (download) downloadFile(download);
-  else if (figure) downloadFigure(figure, kind);
+  else if (figure) working(saveFigure(figure, kind, source));
   else copyLink(source);
+});
+
+// Entries wait while the user goes from box to box, since the answer would overwrite what is being typed.
+const entries = [];
+listen("change keyup focusout", ({ target, type, key, relatedTarget }) => {
+  const box = target.closest?.("[data-typed]")?.dataset;
+  if (box && type === "change") entries.push({ target: box.typed, value: [JSON.parse(box.value), target.value] });
+  const isDone = type === "focusout" ? !relatedTarget?.closest("[data-typed]") : key === "Enter" || target.type === "color";
+  if (box && isDone) entries.splice(0).forEach(act);
 });
 
 addEventListener("keydown", (event) => {
@@ -46,5 +60,6 @@ addEventListener("keydown", (event) => {
   closeMenus(null);
   if (menu) menu.querySelector("summary").focus();
   else if (document.querySelector(".presenting[data-page=learn]")) act({ target: "present", value: false });
+  else if (byId("close-figure")) byId("close-figure").click();
   else if (byId("selection").textContent) act({ target: "selected" });
 });

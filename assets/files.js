@@ -1,6 +1,5 @@
 // Uploads and downloads, which are streamed: dcc.Upload and dcc.Download would hold the whole file as text.
 const ASK_FIRST_BYTES = 50e6; // so that a file past the limit is refused before it is sent
-const PNG_SCALE = 3;
 let sending = null;
 
 async function send(file, kind) {
@@ -61,10 +60,27 @@ async function downloadFile(name) {
   Object.assign(byId("download"), { action: `${root()}download/${name}` }).submit();
 }
 
-async function downloadFigure(id, format) {
-  const body = new URLSearchParams({ address: shownAddress() });
-  const { error, data, layout } = await (await fetch(`${root()}figure/${id}`, { method: "POST", body })).json();
-  if (error) return setStore("notice", { text: error });
-  const size = { width: layout.width, height: layout.height, scale: format === "png" ? PNG_SCALE : 1 };
-  Plotly.downloadImage({ data, layout }, { format, filename: id, ...size });
+async function drawFigure(id, format) {
+  const body = new FormData();
+  body.set("address", shownAddress());
+  body.set("format", format);
+  const post = (route) => fetch(root() + route, { method: "POST", body });
+  const { error, data, layout, scale } = await (await post(`figure/${id}`)).json();
+  if (error) throw new Error(error);
+  const size = { width: layout.width, height: layout.height, scale: scale ?? 1 };
+  body.set("drawn", new Blob([await Plotly.toImage({ data, layout }, { format: scale ? "png" : "svg", imageDataOnly: true, ...size })]));
+  const file = await post(`figure-file/${format}`);
+  if (!file.ok) throw new Error((await file.json()).error);
+  return file.blob();
+}
+
+async function saveFigure(id, format, button) {
+  try {
+    if (format !== "copy") return element("a", { download: `${id}.${format}`, href: URL.createObjectURL(await drawFigure(id, format)) }).click();
+    if (!navigator.clipboard) throw new Error("A picture can be copied only over HTTPS. Save it as PNG instead.");
+    await navigator.clipboard.write([new ClipboardItem({ "image/png": drawFigure(id, "png") })]);
+    sayCopied(button);
+  } catch ({ message }) {
+    setStore("notice", { text: message });
+  }
 }

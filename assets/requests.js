@@ -15,6 +15,7 @@ async function working(job) {
   pause(80).then(() => {
     if (jobs) return;
     nameControls();
+    sortAgain();
     document.body.classList.remove("slow");
     // The button that had the focus may have gone with the old content.
     if (document.activeElement === document.body) card?.querySelector(".scroller")?.focus({ preventScroll: true, focusVisible: false });

@@ -81,6 +81,17 @@ def _columns(name: str, help: str) -> Callable[[Callable[..., None]], Callable[.
 @click.option("--components", type=int, metavar="K", help="How many to keep.  [default: as suggested, at least 2]")
 @click.option("--threshold", type=float, default=0.95, metavar="SHARE", help="Share of variance to reach, 0 to 1.")
 @click.option("--flip", type=int, multiple=True, metavar="K", help="Reverse this component's sign. Repeatable.")
+@click.option("--rotate", type=click.Choice(["varimax", "promax"]), help="Rotate the kept components.")
+@click.option("--component-name", multiple=True, metavar="NAME", help="Name the next component. Repeatable.")
+@click.option("--clusters", metavar="auto|K", help="Find clusters by k-means on the kept scores.")
+@click.option("--cluster-name", multiple=True, metavar="NAME", help="Name the next largest cluster. Repeatable.")
+@click.option(
+    "--named-group", multiple=True, metavar="NAME=ROWS", help="Name some rows, as in Odd=3,10-25. Repeatable."
+)
+@click.option("--intervals", is_flag=True, help="Put bootstrap intervals in the report and the workbook.")
+@click.option(
+    "--figure", multiple=True, metavar="KEY=VALUE", help="Style the report's figures, as in width=89. Repeatable."
+)
 @_columns("variable", "Fit this column; text is fitted as categories.")
 @_columns("supplementary", "Compare this column with the components, without fitting it.")
 @_columns("group", "Treat this column as categories.")
@@ -119,7 +130,15 @@ def _columns(name: str, help: str) -> Callable[[Callable[..., None]], Callable[.
 @click.option("--scale", multiple=True, metavar="LOW|...|HIGH", help="Read these answers as 1, 2, ... Repeatable.")
 @click.option("--keep-words", is_flag=True, help="Keep worded and numbered answers as text.")
 @_columns("numbers", "Read this text column as numbers, with gaps for the rest.")
-def fit(file: Path, as_json: bool, out: Path | None, project: Path | None, **choices: Any) -> None:
+def fit(
+    file: Path,
+    as_json: bool,
+    out: Path | None,
+    project: Path | None,
+    intervals: bool,
+    figure: list[str],
+    **choices: Any,
+) -> None:
     """Fit a PCA to FILE and print a summary.
 
     \b
@@ -141,8 +160,11 @@ def fit(file: Path, as_json: bool, out: Path | None, project: Path | None, **cho
         said = json.dumps(summary.as_data(analysis, new)) if as_json else _printable(summary.as_text(analysis, new))
         if out is not None:
             from pca_dash.exports.files import Results, write_folder
+            from pca_dash.figures.styling import split_keywords
 
-            results = Results(analysis, new=new)
+            view, paper = split_keywords("scores", dict(pair.partition("=")[::2] for pair in figure))
+            view.check(analysis.shown)
+            results = Results(analysis, view, new, paper=paper, intervals=intervals)
             write_folder(results, out, [file, *filter(None, [project, choices["annotate"]])], _progress)
             said += (
                 ""

@@ -24,13 +24,30 @@ def listing(items: Sequence[object], most: int = 5, total: int | None = None) ->
 
 def shorten(text: str, length: int = 40, among: Sequence[str] = ()) -> str:
     """Cut what it shares with the names it is `among`, and then its middle."""
-    if len(text) > length and len(set(among)) > 1:
-        text = without_shared([text, *among])[0]
+    if len(text) > length and among:
+        return short_names([text, *among], length)[text]
     text = " ".join(text.split())
     if len(text) <= length:
         return text
     tail = (length - 1) // 2
     return f"{text[: length - 1 - tail]}…{text[-tail:]}"
+
+
+def short_names(names: Sequence[str], length: int) -> dict[str, str]:
+    """Each name, shortened by what it shares with the other long ones, so that they stay different."""
+    long = [name for name in dict.fromkeys(names) if len(name) > length]
+    short = {name: shorten(name, length) for name in names}
+    short |= {name: shorten(rest, length) for name, rest in zip(long, without_shared(long), strict=True)}
+    alike: dict[str, list[str]] = {}
+    for name in long:
+        alike.setdefault(short[name], []).append(name)
+    for group in (group for group in alike.values() if len(group) > 1):
+        if len(group) < len(long):
+            short |= short_names(group, length)
+        else:  # they differ only in their middles, in more than one place
+            rests = enumerate(zip(group, without_shared(group), strict=True), 1)
+            short |= {name: f"{shorten(rest, length - 4)} ({number})" for number, (name, rest) in rests}
+    return short
 
 
 def without_shared(names: Sequence[str]) -> list[str]:

@@ -77,7 +77,7 @@ def test_kill_during_a_fit(server, earlier):
     with ThreadPoolExecutor(1) as pool:
         workers = server.family()
         spent = lambda: sum(worker.cpu_times().user for worker in workers)  # noqa: E731
-        before, fitting = spent(), pool.submit(visitor.set, missing="pca", page="components", varimax=True)
+        before, fitting = spent(), pool.submit(visitor.set, missing="pca", page="components", rotate="varimax")
         wait_for(lambda: spent() > before + 0.03)
         server.kill()
         assert fitting.exception()

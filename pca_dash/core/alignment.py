@@ -1,6 +1,7 @@
 """Keeping a refit from mirroring the picture."""
 
 import numpy as np
+import pandas as pd
 
 from pca_dash.core.interpret.associations import correlation
 from pca_dash.core.model import Model
@@ -9,6 +10,15 @@ from pca_dash.tables.arrays import spread
 FIRST_COMPONENTS = 4
 SAMPLE_CELLS = 200_000
 ALIKE = 0.5  # the correlation from which two components count as the same one
+CONGRUENT = 0.85  # the cosine between their loadings from which one name suits both
+
+
+def are_alike(before: Model, after: Model, component: int) -> bool:
+    """Whether a component is made of much the same variables, whichever way it runs."""
+    if component >= min(before.rank, after.rank):
+        return False
+    old, new = (pd.Series(model.loadings([component])[:, 0], model.variables) for model in (before, after))
+    return bool(abs((old * new).sum()) > CONGRUENT * np.linalg.norm(old) * np.linalg.norm(new))
 
 
 def matching_flips(before: Model, after: Model, plotted: tuple[int, ...]) -> tuple[int, ...]:

@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pca_dash.core import new_rows
+from pca_dash.core import fitting, new_rows
 from pca_dash.core.decompose import blocks
 from pca_dash.core.diagnostics import bootstrap, cautions, how_many, left_out, outliers
 from pca_dash.core.diagnostics.assumptions import why_absent
 from pca_dash.core.diagnostics.questions import questions_of
-from pca_dash.core.interpret import contrast, sentences
+from pca_dash.core.groups import numbered
+from pca_dash.core.interpret import contrast, items, profiles, sentences
 from pca_dash.core.interpret.associations import Association, correlation, of_other_columns
-from pca_dash.core.interpret.varimax import varimax
+from pca_dash.core.interpret.clusters import Clusters
 from pca_dash.core.model import Model
 from pca_dash.core.options import Options
+from pca_dash.core.rotation import Rotated
 from pca_dash.errors import InputError
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
     from sklearn.pipeline import Pipeline
 
 
-def component_names(number: int, prefix: str = "PC") -> pd.Index:
+def numbered_components(number: int, prefix: str = "PC") -> pd.Index:
     return pd.Index([f"{prefix}{component + 1}" for component in range(number)])
 
 
@@ -36,16 +38,34 @@ def component_names(number: int, prefix: str = "PC") -> pd.Index:
 class Analysis:
     dataset: Dataset
     options: Options
-    model: Model
+    model: Model  # without any rotation
+    clusters: Clusters | None = None
 
     @classmethod
-    def fit(cls, dataset: Dataset, options: Options) -> "Analysis":
-        model = Model.fit(dataset, options)
-        if (asked := max(options.components or 0, *options.flip, 0)) > model.rank:
-            raise InputError(
-                f"This table has {count(model.rank, 'component')}, so choose 1 to {model.rank}, not {asked}."
-            )
-        return cls(dataset, options, model)
+    def fit(cls, dataset: Dataset, options: Options, lenient: bool = False) -> "Analysis":
+        """If `lenient`, as a link must be after a refit, components that do not exist are passed over."""
+        analysis = cls(dataset, options, *fitting.fit(dataset, options))
+        rank = analysis.model.rank
+        if not lenient and (asked := max(options.components or 0, *options.flip, 0)) > rank:
+            raise InputError(f"This table has {count(rank, 'component')}, so choose 1 to {rank}, not {asked}.")
+        if options.component_name:
+            usual = [
+                f"{'RC' if options.rotate else 'PC'}{at + 1}" for at in range(max(rank, len(options.component_name)))
+            ]
+            numbered(options.component_name, [*usual, "t2", "q", "level"], "components or columns")
+        return analysis
+
+    @lazy
+    def shown(self) -> Model:
+        """The model whose scores and loadings are given: the rotated one, if there is one."""
+        options = self.options
+        if not options.rotate:
+            return self.model
+        return Rotated.of(self.model, options.rotate, self.components, options.flip, options.component_name)
+
+    @property
+    def component_names(self) -> pd.Index:
+        return pd.Index([self.shown.name(component) for component in range(self.components)])
 
     # What was fitted
 
@@ -62,7 +82,8 @@ class Analysis:
     def account(self) -> str:
         rows = f"{len(self.model.rows):,} of {count(self.dataset.rows, 'row')}"
         steps = filter(None, (step.brief for step in self.model.steps))
-        return " · ".join([rows, count(len(self.model.variables), "variable"), *steps])
+        turned = [self.options.rotate] if self.options.rotate else []
+        return " · ".join([rows, count(len(self.model.variables), "variable"), *steps, *turned])
 
     @lazy
     def remarks(self) -> list[Note]:
@@ -83,12 +104,12 @@ class Analysis:
 
     @property
     def plane(self) -> tuple[int, ...]:
-        return (0, 1)[: self.model.rank]
+        return (0, 1)[: self.shown.rank]
 
     @lazy
     def warnings(self) -> list[str]:
         """Reasons to doubt the picture of the first two components."""
-        return [note.text for note in cautions.cautions(self.model, self.plane)]
+        return [note.text for note in cautions.cautions(self.shown, self.plane)]
 
     @property
     def notes(self) -> list[str]:
@@ -107,11 +128,11 @@ class Analysis:
 
     @lazy
     def eigenvalues(self) -> "pd.Series[float]":
-        return pd.Series(self.model.eigenvalues, component_names(self.model.rank), name="eigenvalue")
+        return pd.Series(self.model.eigenvalues, numbered_components(self.model.rank), name="eigenvalue")
 
     @lazy
     def explained(self) -> "pd.Series[float]":
-        return pd.Series(self.model.shares, component_names(self.model.rank), name="explained")
+        return pd.Series(self.model.shares, numbered_components(self.model.rank), name="explained")
 
     @property
     def suggested_components(self) -> int:
@@ -119,7 +140,7 @@ class Analysis:
 
     @lazy
     def components(self) -> int:
-        return int(self.options.components or min(max(2, self.suggested_components), self.model.rank))
+        return fitting.kept_of(self.model, self.options)
 
     @lazy
     def variance(self) -> pd.DataFrame:
@@ -139,37 +160,37 @@ class Analysis:
 
     # Variables
 
-    def _by_variable(self, values: Array, prefix: str = "PC") -> pd.DataFrame:
-        return pd.DataFrame(values, pd.Index(self.model.variables), component_names(values.shape[1], prefix))
+    def _by_variable(self, values: Array, names: pd.Index | None = None) -> pd.DataFrame:
+        return pd.DataFrame(values, pd.Index(self.model.variables), self.component_names if names is None else names)
 
     @lazy
     def loadings(self) -> pd.DataFrame:
-        return self._by_variable(self.model.loadings(range(self.components)))
+        return self._by_variable(self.shown.loadings(range(self.components)))
 
     @lazy
     def correlations(self) -> pd.DataFrame:
-        return self._by_variable(self.model.correlations(range(self.components)))
+        return self._by_variable(self.shown.correlations(range(self.components)))
 
     @lazy
     def contributions(self) -> pd.DataFrame:
-        return self._by_variable(self.model.contributions(range(self.components)))
+        return self._by_variable(self.shown.contributions(range(self.components)))
 
     @lazy
     def cos2(self) -> pd.DataFrame:
-        return self._by_variable(self.model.cos2(range(self.components)))
+        return self._by_variable(self.shown.cos2(range(self.components)))
 
     @lazy
     def sentences(self) -> list[str]:
         kept = tuple(range(min(self.components, 10)))
-        found = [*(sentences.describe(self.model, c) for c in kept), *sentences.best_separations(self.model, kept)]
+        found = [*(sentences.describe(self.shown, c) for c in kept), *sentences.best_separations(self.shown, kept)]
         return [str(sentence) for sentence in found]
 
     @lazy
     def _associations(self) -> dict[str, Association]:
-        return of_other_columns(self.model, self.components)
+        return of_other_columns(self.shown, self.components)
 
     def _by_other_column(self, values: list[Array]) -> pd.DataFrame:
-        names = component_names(self.components)
+        names = self.component_names
         return pd.DataFrame(np.reshape(values, (-1, self.components)), list(self._associations), names)
 
     @lazy
@@ -199,33 +220,57 @@ class Analysis:
 
     def varimax(self) -> pd.DataFrame:
         """Correlations with the kept components after varimax rotation. These are no longer principal components."""
-        return self._by_variable(varimax(self.model, self.components)[0], "RC")
+        rotated = Rotated.of(self.model, "varimax", self.components)
+        return self._by_variable(
+            rotated.correlations(range(self.components)), numbered_components(self.components, "RC")
+        )
+
+    @property
+    def communalities(self) -> "pd.Series[float]":
+        """The share of each variable's variance that the kept components hold."""
+        return pd.Series(items.communalities(self.model, self.components), self.model.variables, name="communality")
+
+    @property
+    def adequacy(self) -> items.Adequacy | None:
+        """KMO and Bartlett's test, where they exist."""
+        return items.adequacy(self.model)
+
+    @property
+    def alphas(self) -> "pd.Series[float]":
+        """Cronbach's alpha of the variables that load most on each component, reversed where they load negatively."""
+        found = [scale.alpha for scale in items.scales(self.shown, self.components)]
+        return pd.Series(found, self.component_names, name="alpha")
+
+    @property
+    def component_correlations(self) -> pd.DataFrame:
+        between = self.shown.between if isinstance(self.shown, Rotated) else np.eye(self.components)
+        return pd.DataFrame(between, self.component_names, self.component_names)
 
     def bootstrap(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """95% intervals for the eigenvalues and the loadings, each with `low` and `high`."""
         found = bootstrap.intervals(self.model, self.components)
-        eigenvalues = pd.DataFrame(found.eigenvalues.T, component_names(found.eigenvalues.shape[1]), ["low", "high"])
-        return eigenvalues, pd.concat(map(self._by_variable, found.loadings), axis=1, keys=["low", "high"])
+        eigenvalues = pd.DataFrame(
+            found.eigenvalues.T, numbered_components(found.eigenvalues.shape[1]), ["low", "high"]
+        )
+        loadings = (self._by_variable(bounds, eigenvalues.index) for bounds in found.loadings)
+        return eigenvalues, pd.concat(loadings, axis=1, keys=["low", "high"])
 
     # Rows
 
     @lazy
     def scores(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            self.model.scores(range(self.components)), self.index, component_names(self.components), copy=False
-        )
+        return pd.DataFrame(self.shown.scores(range(self.components)), self.index, self.component_names, copy=False)
 
     @lazy
     def row_contributions(self) -> pd.DataFrame:
-        shares = self.model.row_shares(self.scores.to_numpy(), range(self.components))
+        shares = self.shown.row_shares(self.scores.to_numpy(), range(self.components))
         return pd.DataFrame(100 * shares, self.index, self.scores.columns)
 
     @lazy
     def row_cos2(self) -> pd.DataFrame:
         parts = blocks(len(self.model.rows), len(self.model.variables))
-        return (self.scores**2).div(
-            np.concatenate([np.sum(self.model.scaled(part) ** 2, axis=1) for part in parts]), axis=0
-        )
+        along = self.scores**2 * (1 if self.shown is self.model else self.shown.eigenvalues)
+        return along.div(np.concatenate([np.sum(self.model.scaled(part) ** 2, axis=1) for part in parts]), axis=0)
 
     @property
     def distances(self) -> outliers.Distances:
@@ -258,6 +303,23 @@ class Analysis:
         kept = range(self.components)
         return self.model.unscaled(self.model.scores(kept, rows) @ self.model.loadings(kept).T, rows)
 
+    # Groups
+
+    @property
+    def groups(self) -> pd.DataFrame:
+        """Each fitted row's cluster, named group, and the table's own groups."""
+        columns = {name: self.model.dataset.text(name, self.model.rows).to_pylist() for name in self.model.groups}
+        return pd.DataFrame(columns, self.index)
+
+    def profile(self, column: str) -> pd.DataFrame:
+        """Each group's rows, and its means in the original units, with the variables that differ most first."""
+        found = profiles.profile(self.model, column)
+        return pd.DataFrame([found.sizes, *found.means], ["rows", *found.variables], found.groups)
+
+    def cross_table(self, column: str, other: str) -> pd.DataFrame:
+        names, columns, counts = profiles.cross_table(self.model, column, other)
+        return pd.DataFrame(counts, pd.Index(names, name=other), pd.Index(columns, name=column))
+
     # New rows
 
     def transform(self, rows: Source) -> pd.DataFrame:
@@ -273,7 +335,7 @@ class Analysis:
 
     def _placed(self, rows: Source, with_distances: bool) -> pd.DataFrame:
         placed, kept = self.place(rows), self.components
-        table = pd.DataFrame(placed.scores(self.model, range(kept)), placed.rows, component_names(kept))
+        table = pd.DataFrame(placed.scores(self.shown, range(kept)), placed.rows, self.component_names)
         if with_distances:
             found = outliers.of_new_rows(self.model, kept, placed.scaled)
             table = table.assign(t2=found.t2, q=found.q, level=found.known_level)
@@ -284,7 +346,7 @@ class Analysis:
         """A fitted scikit-learn Pipeline whose `transform` equals this one's."""
         from pca_dash.core.pipeline import to_pipeline
 
-        return to_pipeline(self.model, self.components)
+        return to_pipeline(self.shown, self.components)
 
     def _head(self) -> pd.DataFrame:
         shown = min(self.options.components or 5, 10)

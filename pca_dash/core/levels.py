@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from pca_dash.tables.arrays import Array, as_text
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.parsing.numbers import USUAL_GAPS
 
-BLANK = "(blank)"
+BLANK, REST = "(blank)", "(the rest)"
 SORTED_UP_TO = 5000
 
 
@@ -26,7 +28,10 @@ def levels(dataset: Dataset, name: str) -> Levels:
 
 
 def _levels(dataset: Dataset, name: str) -> Levels:
-    if name not in dataset.texts:
+    if name in dataset.orders:
+        names = dataset.orders[name]
+        codes = pc.index_in(dataset.texts[name], pa.array(names)).to_numpy()
+    elif name not in dataset.texts:
         codes, values = pd.factorize(dataset.values(name), sort=True, use_na_sentinel=False)
         names = as_text(np.asarray(values)).to_pylist()
     else:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,14 +13,15 @@ from pca_dash.core.options import Options
 from pca_dash.core.preprocess.scaling import Scaling
 from pca_dash.core.preprocess.selection import Prepared, as_fitted, prepare
 from pca_dash.core.preprocess.step import Step, undo
-from pca_dash.memo import lazy
+from pca_dash.memo import Memo, lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Role, label_of
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.timeline import Timeline, timeline
-from pca_dash.wording import shorten
+from pca_dash.wording import short_names, shorten
 
 T = TypeVar("T")
+MOST_COMPARED = 3000  # names
 Components = Sequence[int]
 
 
@@ -31,6 +32,9 @@ class Model:
     prepared: Prepared
     decomposition: Decomposition
     flip: tuple[int, ...]
+    names: tuple[str, ...] = ()  # that the user gave the components
+    added: Hashable = None  # what the clusters and named groups in `dataset` depend on
+    prefix: ClassVar[str] = "PC"
 
     @classmethod
     def fit(cls, dataset: Dataset, options: Options) -> "Model":
@@ -40,17 +44,31 @@ class Model:
         decomposition = dataset.memo.get(
             (key, "decomposition"), lambda: decompose(complete.reduced, picked, complete.scaling(picked, options.power))
         )
-        return cls(dataset, key, prepared, decomposition, options.flip)
+        own = ((), ()) if options.rotate else (options.flip, options.component_name)  # or they are the rotated ones'
+        return cls(dataset, key, prepared, decomposition, *own)
+
+    @property
+    def principal(self) -> "Model":
+        """Without any rotation."""
+        return self
+
+    @property
+    def memo(self) -> Memo:
+        return self.prepared.memo
+
+    def name(self, component: int) -> str:
+        given = self.names[component].strip() if component < len(self.names) else ""
+        return given or f"{self.prefix}{component + 1}"
 
     def remember(self, what: Hashable, build: Callable[[], T]) -> T:
         """Share a result with every fit of this table that differs at most in the signs and number kept.
 
         A result that depends on those must have them in `what`.
         """
-        return self.dataset.memo.get((self.key, what), build)
+        return self.memo.get((self.key, what), build)
 
     def knows(self, what: Hashable) -> bool:
-        return (self.key, what) in self.dataset.memo
+        return (self.key, what) in self.memo
 
     @property
     def rows(self) -> Array:
@@ -112,15 +130,16 @@ class Model:
 
     @lazy
     def groups(self) -> list[str]:
-        return self.prepared.named(Role.GROUP)
+        """Clusters and named groups first."""
+        return sorted(self.prepared.named(Role.GROUP), key=lambda name: name not in self.dataset.orders)
 
     def row_names(self, rows: Array, length: int = 60) -> list[str]:
         """Of rows of the table as read, short enough to show."""
         names = self.dataset.row_names(self.label, rows)
         if all(len(name) <= length for name in names):
             return names
-        among = self.dataset.row_names(self.label, self.rows[:20])
-        return [shorten(name, length, among) for name in names]
+        short = short_names([*names, *self.dataset.row_names(self.label, self.rows[:20])], length)
+        return [short[name] for name in names]
 
     def find_rows(self, text: str) -> Array:
         """The fitted rows whose names hold a text, as positions in the table as read."""
@@ -142,7 +161,11 @@ class Model:
         return self.remember(("level means", tuple(components), self.flip), find)
 
     def short(self, variable: str, length: int) -> str:
-        return shorten(variable, length, self.variables[:20])
+        """So that it still differs from the others."""
+        if len(variable) <= length or len(self.variables) > MOST_COMPARED:
+            return shorten(variable, length, self.variables[:20])
+        short = self.remember(("short names", length), lambda: short_names(self.variables, length))
+        return short.get(variable) or shorten(variable, length)
 
     def strongest(self, components: Components, most: int) -> Array:
         """The variables with the largest loadings, taken from each component in turn, in the table's order."""
@@ -161,8 +184,15 @@ class Model:
         vectors = self.remember(("loadings", wanted), lambda: self.decomposition.loadings(np.array(wanted, int)))
         return np.asarray(vectors * self.signs(wanted))
 
+    def score_weights(self, components: Components) -> Array:
+        """What the scaled variables are multiplied by, to give the scores."""
+        return self.loadings(components)
+
+    def score_spread(self, components: Components) -> Array:
+        return np.asarray(np.sqrt(self.eigenvalues[list(components)]))
+
     def correlations(self, components: Components) -> Array:
-        spread = np.sqrt(self.eigenvalues[list(components)])
+        spread = self.score_spread(components)
         return np.asarray(np.clip(self.loadings(components) * spread / self.scaling.deviation[:, None], -1, 1))
 
     def contributions(self, components: Components) -> Array:
@@ -173,14 +203,14 @@ class Model:
 
     def row_shares(self, scores: Array, components: Components) -> Array:
         """Each fitted row's part in a component's sum of squares."""
-        shares = (scores / self.decomposition.singular_values[list(components)]) ** 2
+        shares = (scores / self.score_spread(components)) ** 2 / (len(self.rows) - 1)
         return np.asarray(shares if self.weights is None else shares * self.weights[:, None])
 
     def scores(self, components: Components, rows: Array | slice = slice(None)) -> Array:
         """Of the fitted rows, or some of them."""
         complete, picked = self.prepared.complete, self.prepared.picked
         weights = np.zeros((complete.values.shape[1], len(components)))
-        weights[picked] = self.loadings(components) / self.scaling.scale[:, None]
+        weights[picked] = self.score_weights(components) / self.scaling.scale[:, None]
         spread = np.full(len(weights), np.inf)
         spread[picked] = complete.reduced.deviation[picked]
         return project(complete.values[rows], complete.reduced.mean, spread, weights)
@@ -190,7 +220,7 @@ class Model:
         names = {component: ("drawn", component, component + 1 in self.flip) for component in components}
         new = [component for component, name in names.items() if not self.knows(name)]
         found = dict(zip(new, self.scores(new).T, strict=True)) if new else {}
-        extent = np.sqrt(self.eigenvalues[list(components)])
+        extent = self.score_spread(components)
         precision = np.float32 if extent.min() > 1e-15 and extent.max() < 1e15 else np.float64
 
         def build(component: int) -> Callable[[], Array]:

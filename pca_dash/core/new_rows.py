@@ -29,7 +29,7 @@ class NewRows:
     notes: tuple[Note, ...]
 
     def scores(self, model: Model, components: Components) -> Array:
-        return np.asarray(self.scaled @ model.loadings(components))
+        return np.asarray(self.scaled @ model.score_weights(components))
 
     def distances(self, model: Model, kept: int) -> outliers.Distances:
         return model.remember((self, kept), lambda: outliers.of_new_rows(model, kept, self.scaled))
@@ -76,7 +76,7 @@ def place(model: Model, dataset: Dataset) -> NewRows:
 def scores_of(model: Model, rows: Array, components: tuple[int, ...]) -> tuple[Array, Array]:
     """Where rows of the table itself fall, fitted or not: those that can be placed, and their scores."""
     usable, scaled = _scaled(model, run(model.prepared.steps, model.inputs(rows)))
-    return rows[usable], scaled @ model.loadings(components)
+    return rows[usable], scaled @ model.score_weights(components)
 
 
 def _scaled(model: Model, prepared: Array) -> tuple[Array, Array]:

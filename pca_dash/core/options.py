@@ -17,7 +17,10 @@ Missing = Literal["auto", "drop", "mean", "pca"]
 DataKind = Literal["measurements", "counts", "composition", "spectra", "series"]
 Change = Literal["none", "difference", "log-return"]
 Component = Annotated[int, Ge(1)]  # as users count them
+Rotation = Literal["varimax", "promax"]
+MOST_CLUSTERS, LONGEST_NAME = 20, 60
 USUAL_TOP, USUAL_WINDOW = 500, 11
+AFTER_DECOMPOSITION = "components threshold flip rotate component_name clusters cluster_name named_group".split()
 
 
 @dataclass(frozen=True)
@@ -47,12 +50,19 @@ class Options(Checked):
     changes: Change | None = None
     log_column: tuple[str, ...] = ()
     weight: str | None = None
+    rotate: Rotation | None = None
+    component_name: tuple[str, ...] = ()  # in order; an empty one keeps its number
+    clusters: Literal["auto"] | int | None = None
+    cluster_name: tuple[str, ...] = ()
+    named_group: tuple[str, ...] = ()  # each as NAME=ROWS
 
     def __post_init__(self) -> None:
         for name in (*ROLE_OPTIONS, "exclude", "log_column"):  # a DataFrame's labels may be of any type
             given = getattr(self, name)
             names = () if given is None else given if is_list_like(given) else [given]
             object.__setattr__(self, name, tuple(map(str, names)))
+        if self.clusters is not None and str(self.clusters) not in ("auto", *map(str, range(1, MOST_CLUSTERS + 1))):
+            raise InputError(f"Clusters are 'auto' or a number up to {MOST_CLUSTERS}, and not {self.clusters!r}.")
         typed: object = self.span
         if isinstance(typed, str):
             ends = re.split(r":|(?<=\d)\s*(?:-|–|to)", typed.replace(",", "."))
@@ -60,6 +70,8 @@ class Options(Checked):
                 raise InputError(f"A span is two numbers, as in 950:1600, and not {typed[:40]!r}.")
             object.__setattr__(self, "span", [end.strip() for end in ends if end.strip()])
         super().__post_init__()
+        if any(len(name) > LONGEST_NAME for name in (*self.component_name, *self.cluster_name)):
+            raise InputError(f"A name may have at most {LONGEST_NAME} characters.")
         if len(self.span) not in (0, 2):
             raise InputError("A span needs both its ends, as in 950:1600.")
         if self.window is not None and (self.window < 3 or self.window % 2 == 0):
@@ -70,7 +82,7 @@ class Options(Checked):
     @property
     def of_decomposition(self) -> "Options":
         """Without the choices that leave the decomposition as it is."""
-        return replace(self, components=None, threshold=Options.threshold, flip=())
+        return replace(self, **{name: getattr(Options, name) for name in AFTER_DECOMPOSITION})
 
     @property
     def power(self) -> float:

@@ -17,10 +17,10 @@ def to_pipeline(model: Model, kept: int) -> Pipeline:
     steps = [(step.name, step.to_sklearn()) for step in model.steps]
     # Set by hand: scikit-learn's own fit would choose other signs.
     pca = PCA(kept)
-    pca.components_, pca.mean_ = model.loadings(range(kept)).T, np.zeros(width)
-    pca.explained_variance_, pca.explained_variance_ratio_ = model.eigenvalues[:kept], model.shares[:kept]
+    pca.components_, pca.mean_ = model.score_weights(range(kept)).T, np.zeros(width)
+    pca.explained_variance_, pca.explained_variance_ratio_ = model.score_spread(range(kept)) ** 2, model.shares[:kept]
     pca.singular_values_, pca.n_components_, pca.n_samples_ = fit.singular_values[:kept], kept, fit.rows
-    rest = model.scaling.total_variance - model.eigenvalues[:kept].sum()
+    rest = model.scaling.total_variance - fit.eigenvalues[:kept].sum()
     pca.noise_variance_, pca.n_features_in_ = rest / max(min(fit.rows, width) - kept, 1), width
     return Pipeline([*_picking(model), *steps, ("pca", pca)])
 

@@ -2,32 +2,26 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from pca_dash.core.analysis import Analysis
-from pca_dash.core.new_rows import NewRows
 from pca_dash.errors import InputError
 from pca_dash.exports import archives, csv_files, prose, tables, workbook
+from pca_dash.exports.choices import Presented
 from pca_dash.exports.report import report
 from pca_dash.exports.scripts import script
+from pca_dash.exports.sheets import adequacy
 from pca_dash.exports.tables import Table
 from pca_dash.exports.templating import VERSION
-from pca_dash.figures.view import View
 
 ARCHIVE = "pca-results.zip"
 
 
-@dataclass(frozen=True)
-class Results:
-    analysis: Analysis
-    view: View = field(default_factory=View)
-    new: NewRows | None = None
-    declined: tuple[str, ...] = ()  # the keys of the questions that were answered with No
-
+class Results(Presented):
     def names(self) -> list[str]:
         has = {
             "inputs.csv": self.analysis.model.prepared.reversible_steps is None,
@@ -57,7 +51,7 @@ def _projected(results: Results) -> Table:
 
 def _selected(results: Results) -> Table:
     rows = np.flatnonzero(results.view.selected.mask(results.analysis.dataset.rows))
-    return tables.scores(results.analysis, rows, with_variables=True)
+    return tables.scores(results.analysis, rows, own_columns=True)
 
 
 def _workbook(results: Results) -> Iterator[bytes]:
@@ -66,8 +60,19 @@ def _workbook(results: Results) -> Iterator[bytes]:
         make.__name__: make(analysis)
         for make in (tables.scores, tables.loadings, tables.variance, tables.reconstruction)
     }
+    sheets["correlations"] = tables.of_frame(analysis.correlations, "variable")
+    sheets["rotation" if analysis.options.rotate else "items"] = tables.rotation(analysis)
+    if results.has_intervals:
+        sheets["intervals"] = tables.intervals(analysis)
+    for column in analysis.model.dataset.orders:
+        sheets[f"{column} means"] = tables.of_frame(analysis.profile(column), "mean of")
     sheets |= {"projected": _projected(results)} if results.new else {}
-    about = [f"PCA of {analysis.dataset.name}: {analysis.account}", prose.methods(analysis, VERSION), *analysis.notes]
+    about = [
+        f"PCA of {analysis.dataset.name}: {analysis.account}",
+        prose.methods(analysis, VERSION),
+        adequacy(analysis.model),
+        *analysis.notes,
+    ]
     return workbook.write(sheets, about)
 
 
@@ -76,10 +81,9 @@ def _csv(title: str, make: Callable[[Analysis], Table]) -> Export:
 
 
 EXPORTS = {
-    "report.html": Export(
-        "Report", lambda results: [report(results.analysis, results.view, results.new, results.declined)]
-    ),
+    "report.html": Export("Report", lambda results: [report(results)]),
     "results.xlsx": Export("Excel workbook", _workbook),
+    "my-table.csv": _csv("My table with scores", partial(tables.scores, own_columns=True)),
     "scores.csv": _csv("Scores", tables.scores),
     "loadings.csv": _csv("Loadings", tables.loadings),
     "variance.csv": _csv("Variance", tables.variance),

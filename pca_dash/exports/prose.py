@@ -9,13 +9,19 @@ from pca_dash.core.diagnostics import how_many
 from pca_dash.core.diagnostics.outliers import Distances
 from pca_dash.core.interpret.conventions import conventions
 from pca_dash.core.model import Model
+from pca_dash.exports.sheets import clustering
 from pca_dash.tables.arrays import Array
-from pca_dash.wording import count, listing, shorten, when
+from pca_dash.wording import count, listing, when
 
 FILLED = (
     "Other tools take filled cells for data, so on data.csv they scale by narrower deviations and overstate the "
     "eigenvalues. The exported scripts give the numbers shown here."
 )
+ROTATIONS = {
+    None: "",
+    "varimax": "They were rotated by varimax with Kaiser's normalisation; scores are by regression, with variance 1.",
+    "promax": "They were rotated by promax, with power 4 from varimax; scores are by regression, with variance 1.",
+}
 WEIGHTED = (
     "Of the usual tools, only FactoMineR takes weights (row.w) and categories (FAMD). With standardised numbers its "
     "eigenvalues are the same, and its scores larger by the root of n / (n − 1)."
@@ -28,7 +34,8 @@ def methods(analysis: Analysis, version: str) -> str:
     sampled = when(shuffled.rows < len(model.rows), f" of {shuffled.rows:,} sampled rows")
     observed = when(model.prepared.filled is not None, ", on the observed values alone")
     chosen = "by the analyst's choice" if options.components else _by_default(kept, shuffled.suggested)
-    flipped = listing([f"PC{number}" for number in sorted(set(options.flip)) if number <= kept], 50)
+    flipped = listing([analysis.shown.name(number - 1) for number in sorted(set(options.flip)) if number <= kept], 50)
+    loadings = "the rotated pattern" if options.rotate else "unit eigenvectors"
     sentences = [
         f"Principal component analysis was done with PCA Dash {version}, by singular value decomposition of "
         f"{count(len(model.rows), 'row')} (of {analysis.dataset.rows:,} read) "
@@ -37,9 +44,11 @@ def methods(analysis: Analysis, version: str) -> str:
         f"{count(kept, 'component')}, holding {model.shares[:kept].sum():.1%} of the total variance, "
         f"{'was' if kept == 1 else 'were'} kept {chosen}.",
         f"Parallel analysis ({shuffled.words}{sampled}{observed}) suggested {shuffled.suggested}.",
-        "Loadings are unit eigenvectors, each signed so that its largest entry is positive"
+        ROTATIONS[options.rotate],
+        f"Loadings are {loadings}, each signed so that its largest entry is positive"
         + (f", after which {flipped} changed sign." if flipped else "."),
         _outlier_method(analysis),
+        clustering(analysis),
     ]
     return " ".join(filter(None, sentences))
 
@@ -99,7 +108,7 @@ def comparison(model: Model) -> Comparison:
         signed = tool.loadings[variable, 0], score * tool.score_factors[0]
         said = [f"{value:.4g}" if tool.knows_sign else f"±{abs(value):.4g}" for value in signed]
         rows.append([tool.tool, f"{tool.eigenvalues[0]:.5g}", *said])
-    names = shorten(model.variables[variable], 24), model.row_names(model.rows[:1], 24)[0]
+    names = model.short(model.variables[variable], 24), model.row_names(model.rows[:1], 24)[0]
     reasons = [f"The loading is that of {names[0]}, and the score that of {names[1]}."]
     reasons += [reason for reason, holds in apart.items() if holds]
     return Comparison(

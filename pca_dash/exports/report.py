@@ -1,44 +1,51 @@
 """The whole analysis as one HTML file that works offline."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import plotly.offline
 
 from pca_dash.core.analysis import Analysis
-from pca_dash.core.diagnostics import skew
+from pca_dash.core.diagnostics import bootstrap, skew
 from pca_dash.core.diagnostics.cautions import cautions
-from pca_dash.core.diagnostics.outliers import ASSUMPTION
-from pca_dash.core.interpret import sentences
+from pca_dash.core.diagnostics.outliers import ASSUMPTION, Distances
+from pca_dash.core.interpret import profiles, sentences
+from pca_dash.core.model import Model
 from pca_dash.core.new_rows import NewRows
-from pca_dash.exports import prose
+from pca_dash.exports import prose, sheets
+from pca_dash.exports.choices import Presented
 from pca_dash.exports.templating import VERSION, render
 from pca_dash.figures.biplot import Biplot
 from pca_dash.figures.course import draw_course
 from pca_dash.figures.cumulative import draw_cumulative
 from pca_dash.figures.distances import draw_distances
 from pca_dash.figures.loading_lines import draw_loading_lines
+from pca_dash.figures.paper import Paper
 from pca_dash.figures.render import raster, theme
 from pca_dash.figures.render.row_style import RowStyle
-from pca_dash.figures.render.theme import Size
+from pca_dash.figures.render.theme import Figure, Size
 from pca_dash.figures.scores import draw_scores
 from pca_dash.figures.scree import draw_scree
-from pca_dash.figures.view import View
+from pca_dash.tables.arrays import Array
 from pca_dash.tables.notes import most_pressing
 from pca_dash.wording import figure, p_value, shorten, when
 
-MOST_ROWS, MOST_COLUMNS, MOST_OUTLIERS = 30, 8, 10
-LARGE, SMALL = Size(640, 460), Size(400, 260)
+MOST_ROWS, MOST_OUTLIERS = 30, 10
+SMALL = Paper(width=110, height=72, font=8.5)
+Table = tuple[list[str], list[list[str]]]
 
 
-def report(analysis: Analysis, view: View, new: NewRows | None, declined: tuple[str, ...] = ()) -> bytes:
-    model, kept, found = analysis.model, analysis.components, analysis.distances
-    axes, style = view.axes(model), RowStyle(model, replace(view, layout="plane"))
-    described = tuple(sorted({*axes, *range(min(kept, MOST_COLUMNS))}))
-    meanings = [*(sentences.describe(model, axis) for axis in described), *sentences.best_separations(model, described)]
-    loadings = analysis.loadings.to_numpy()[:, :MOST_COLUMNS]
-    largest = model.strongest(range(loadings.shape[1]), MOST_ROWS)
-    oddest, skewed = found.ranked(MOST_OUTLIERS), skew.as_cause_of_outliers(model, kept)
-    shares = analysis.variance.head(min(max(kept + 2, 6), MOST_ROWS))
+def report(results: Presented) -> bytes:
+    analysis, view, new = results.analysis, results.view, results.new
+    model, shown, kept, found = analysis.model, analysis.shown, analysis.components, analysis.distances
+    axes, style = view.axes(shown), RowStyle(shown, replace(view, layout="plane"))
+    described = tuple(sorted({*axes, *range(min(kept, MOST_ROWS))}))
+    meanings = [*(sentences.describe(shown, axis) for axis in described), *sentences.best_separations(shown, described)]
+    loadings = analysis.loadings.to_numpy()
+    largest = model.strongest(range(kept), max(MOST_ROWS, kept))
+    skewed = skew.as_cause_of_outliers(model, kept)
+    shares = analysis.variance.head(max(kept + 2, 6))
     drawing = when(
         len(model.rows) > raster.MOST_DOTS, "Shading shows the density of all rows; points are the extreme ones. "
     )
@@ -51,7 +58,7 @@ def report(analysis: Analysis, view: View, new: NewRows | None, declined: tuple[
         "report.html",
         name=analysis.dataset.name,
         account=analysis.account,
-        warnings=[note.text for note in cautions(model, axes)],
+        warnings=[note.text for note in cautions(shown, axes)],
         meanings=list(map(str, meanings)),
         drawing=drawing,
         suggestions=prose.suggestions(analysis),
@@ -62,60 +69,91 @@ def report(analysis: Analysis, view: View, new: NewRows | None, declined: tuple[
                 for name, value, share, total, noise in shares.itertuples()
             ],
         ),
-        loadings_title="Loadings" + when(len(loadings) > MOST_ROWS, f" of the strongest {MOST_ROWS} variables"),
-        loadings=(
-            ["Variable", *analysis.loadings.columns[:MOST_COLUMNS]],
-            [[shorten(model.variables[row], 50), *(f"{value:z.3f}" for value in loadings[row])] for row in largest],
+        variance_said=when(
+            len(shares) < model.rank, f"These are the first {len(shares)} of {model.rank:,} components."
         ),
+        loadings_title="Loadings" + when(len(largest) < len(loadings), f" of the strongest {len(largest)} variables"),
+        loadings=(
+            ["Variable", *analysis.component_names],
+            [[model.short(model.variables[row], 50), *(f"{value:z.3f}" for value in loadings[row])] for row in largest],
+        ),
+        items=sheets.item_table(analysis, results.cut),
+        is_rotated=shown is not model,
+        intervals=results.has_intervals and sheets.intervals(model, bootstrap.intervals(model, kept), kept),
+        clustering=sheets.clustering(analysis),
+        profiles={column: _profile(model, column) for column in model.dataset.orders},
         associations=(
-            ["Column", "Measure", *analysis.loadings.columns[:MOST_COLUMNS]],
+            ["Column", *analysis.component_names],
             [
-                [
-                    shorten(name, 50),
-                    measure,
-                    *map(_tested, values[:MOST_COLUMNS], analysis.association_p_values.loc[name]),
-                ]
-                for name, measure, *values in analysis.associations.head(MOST_ROWS).itertuples()
+                [f"{shorten(name, 50)} ({measure})", *map(_tested, values, analysis.association_p_values.loc[name])]
+                for name, measure, *values in analysis.associations.itertuples()
             ],
         ),
         options=model.key,
         is_judged=not found.why_unjudged,
         tally=found.why_unjudged
         or f"With the kept components: {prose.tally(found)}. {ASSUMPTION} {skewed.text if skewed else ''}",
-        oddest=(
-            ["Oddest rows", "T²", "Q", "Level"],
-            [
-                [name, figure(found.t2[row]), figure(found.q[row]), found.level_names[found.level[row]]]
-                for row, name in zip(oddest, model.row_names(model.rows[oddest]), strict=True)
-            ],
-        ),
-        questions=[question.text for question in most_pressing(analysis.doubts, declined)],
+        oddest=_oddest("Oddest rows", found, lambda rows: model.row_names(model.rows[rows])),
+        new=new and _new_rows(analysis, new),
+        questions=[question.text for question in most_pressing(analysis.doubts, results.declined)],
         remarks=[*analysis.remarks, *(new.notes if new else ())],
         methods=prose.methods(analysis, VERSION),
         comparison=prose.comparison(model),
-        figures=_figures(analysis, style, new),
+        figures=_figures(results, style),
         config=theme.CONFIG | {"modeBarButtonsToRemove": ["select2d", "lasso2d"]},
         plotly_js=plotly.offline.get_plotlyjs(),
     )
 
 
 def _tested(value: float, p: float) -> str:
-    return figure(round(value, 3)) + when(p_value(p), f" ({p_value(p)})")
+    return figure(round(value, 3)) + when(p_value(p), f"\n{p_value(p)}")
 
 
-def _figures(analysis: Analysis, style: RowStyle, new: NewRows | None) -> str:
-    model, kept = analysis.model, analysis.components
-    figures = {
-        "scores": draw_scores(style, LARGE, new=new),
-        "biplot": Biplot.of(style, LARGE).figure(),
-        "scree": draw_scree(model, kept, SMALL),
-        "cumulative": draw_cumulative(model, kept, analysis.options.threshold, SMALL),
-        "distances": draw_distances(style, kept, LARGE, new=new),
+def _oddest(title: str, found: Distances, names: Callable[[Array], list[str]]) -> Table:
+    rows = found.ranked(MOST_OUTLIERS)
+    return [title, "T²", "Q", "Level"], [
+        [name, figure(found.t2[row]), figure(found.q[row]), found.level_names[found.level[row]]]
+        for row, name in zip(rows, names(rows), strict=True)
+    ]
+
+
+def _new_rows(analysis: Analysis, new: NewRows) -> tuple[str, Table]:
+    found = new.distances(analysis.model, analysis.components)
+    head, rows = _oddest("Oddest new rows", found, lambda rows: list(map(shorten, new.names(rows))))
+    scores = new.scores(analysis.shown, range(analysis.components))[found.ranked(MOST_OUTLIERS)]
+    rows = [[*row, *map(figure, values)] for row, values in zip(rows, scores, strict=True)]
+    said = f"{new.dataset.name}: {prose.tally(found)}. All of them are in projected.csv."
+    return said, ([*head, *analysis.component_names], rows)
+
+
+def _profile(model: Model, column: str) -> tuple[list[str], sheets.Sheet]:
+    found = profiles.profile(model, column)
+    said = [f"{name}: {found.sets_apart(model, group)}" for group, name in enumerate(found.groups)]
+    return said, sheets.profile(model, column)
+
+
+def _figures(results: Presented, style: RowStyle) -> str:
+    model, kept, new = results.analysis.model, results.analysis.components, results.new
+    drawings: dict[str, Callable[[Size], Figure]] = {
+        "scores": partial(draw_scores, style, new=new),
+        "biplot": lambda size: Biplot.of(style, size).figure(),
+        "scree": partial(draw_scree, model, kept),
+        "cumulative": partial(draw_cumulative, model, kept, results.analysis.options.threshold),
+        "distances": partial(draw_distances, style, kept, new=new),
     }
     if model.key.is_ordered:
-        figures["course"] = draw_course(style, LARGE)
-        figures["lines"] = draw_loading_lines(model, style.view, LARGE)
+        drawings |= {
+            "course": partial(draw_course, style),
+            "lines": partial(draw_loading_lines, style.model, style.view),
+        }
+    small = replace(SMALL, texts=results.paper.texts)
+    figures = {
+        name: (small if name in ("scree", "cumulative") else results.paper).draw(
+            name, draw, style.view.palette == "grey", strict=False
+        )
+        for name, draw in drawings.items()
+    }
     for drawn in figures.values():
         drawn["layout"]["dragmode"] = "zoom"
-    text = theme.to_json({name: theme.standalone(drawn) for name, drawn in figures.items()}).decode()
+    text = theme.to_json(figures).decode()
     return text.replace("<", "\\u003c")  # nothing in it can then end the script

@@ -8,10 +8,10 @@ import numpy as np
 
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.new_rows import NewRows
-from pca_dash.exports import prose
+from pca_dash.exports import prose, sheets
 from pca_dash.tables.columns import Role
 from pca_dash.tables.notes import Question
-from pca_dash.wording import count, figure, listing, shorten
+from pca_dash.wording import count, figure, listing, short_names, shorten
 
 WIDTH = 88
 BAR = 24
@@ -19,7 +19,7 @@ MOST_VARIABLES, MOST_COMPONENTS = 15, 6
 
 
 def as_data(analysis: Analysis, new: NewRows | None = None) -> dict[str, Any]:
-    model = analysis.model
+    model, adequacy, clusters = analysis.model, analysis.adequacy, analysis.clusters
     return {
         "rows_read": analysis.dataset.rows,
         "rows": len(model.rows),
@@ -34,8 +34,24 @@ def as_data(analysis: Analysis, new: NewRows | None = None) -> dict[str, Any]:
         "explained": model.shares.tolist(),
         "components": analysis.components,
         "suggested_components": analysis.suggested_components,
-        "loadings": dict(zip(model.variables, model.loadings(range(analysis.components)).tolist(), strict=True)),
+        "loadings": dict(zip(model.variables, analysis.loadings.to_numpy().tolist(), strict=True)),
+        "communalities": analysis.communalities.to_dict(),
+        "kmo": adequacy and adequacy.kmo,
+        "bartlett": adequacy and {"chi2": adequacy.chi2, "df": adequacy.df, "p": adequacy.p},
+        **({"rotation": _rotation(analysis)} if analysis.options.rotate else {}),
+        **({"clusters": {"sizes": clusters.sizes, "silhouette": clusters.silhouette}} if clusters else {}),
         **({"projected": _projected(analysis, new)} if new else {}),
+    }
+
+
+def _rotation(analysis: Analysis) -> dict[str, Any]:
+    return {
+        "method": analysis.options.rotate,
+        "names": list(analysis.component_names),
+        "loadings": dict(zip(analysis.variables, analysis.loadings.to_numpy().tolist(), strict=True)),
+        "variance": analysis.shown.eigenvalues.tolist(),
+        "correlations": analysis.component_correlations.to_numpy().tolist(),
+        "alpha": [None if np.isnan(alpha) else alpha for alpha in analysis.alphas.tolist()],
     }
 
 
@@ -44,7 +60,9 @@ def as_text(analysis: Analysis, new: NewRows | None = None) -> str:
         f"{analysis.dataset.name}: {analysis.account}",
         _variance(analysis),
         section("What it shows", analysis.sentences),
-        _loadings(analysis),
+        _laid_out(sheets.item_table(analysis)) if analysis.options.rotate else _loadings(analysis),
+        section("Clusters", [sheets.clustering(analysis)] if analysis.clusters else []),
+        *(_laid_out(sheets.profile(analysis.model, column)) for column in analysis.model.dataset.orders),
         _new_rows(analysis, new) if new else "",
         section("Warnings", analysis.warnings),
         section("How it was read", [note.text for note in analysis.remarks]),
@@ -86,6 +104,15 @@ def _wrapped(text: str) -> str:
     return textwrap.fill(text, WIDTH, initial_indent="  ", subsequent_indent="    ")
 
 
+def _laid_out(sheet: sheets.Sheet) -> str:
+    lines = [sheet.head, *sheet.rows, *sheet.foot]
+    short = short_names([first for first, *_ in lines], WIDTH // 2)
+    lines = [[short[first], *rest] for first, *rest in lines]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    laid = ("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]) for first, *rest in lines)
+    return "\n".join([*(line.rstrip() for line in laid), _wrapped(sheet.said)])
+
+
 def _variance(analysis: Analysis) -> str:
     model, kept = analysis.model, analysis.components
     shown = min(model.rank, max(kept + 2, 5), 20)
@@ -115,7 +142,7 @@ def _projected(analysis: Analysis, new: NewRows) -> list[dict[str, Any]]:
     columns = {
         "row": (new.rows + 1).tolist(),
         "label": new.names(np.arange(len(new.rows))),
-        "scores": new.scores(analysis.model, range(analysis.components)).tolist(),
+        "scores": new.scores(analysis.shown, range(analysis.components)).tolist(),
         "t2": found.t2.tolist(),
         "q": found.q.tolist(),
         "level": [None] * len(new.rows) if found.why_unjudged else found.level.tolist(),
@@ -126,12 +153,15 @@ def _projected(analysis: Analysis, new: NewRows) -> list[dict[str, Any]]:
 def _loadings(analysis: Analysis) -> str:
     loadings = analysis.model.loadings(range(min(analysis.components, MOST_COMPONENTS)))
     rows = analysis.model.strongest(range(loadings.shape[1]), MOST_VARIABLES)
-    names = [shorten(analysis.model.variables[row], 28) for row in rows]
+    names = [analysis.model.short(analysis.model.variables[row], 28) for row in rows]
     title = "Loadings" if len(rows) == len(loadings) else f"Loadings, the largest {len(rows)}"
     width = max(len(title) - 2, *map(len, names))
-    lines = [f"{title:{width + 2}}" + "".join(f"{f'PC{c + 1}':>8}" for c in range(loadings.shape[1]))]
+    lines = [
+        f"{title:{width + 2}}" + "".join(f"{shorten(analysis.model.name(c), 7):>8}" for c in range(loadings.shape[1]))
+    ]
     lines += [
         f"  {name:{width}}" + "".join(f"{value:>8.3f}" for value in loadings[row])
         for name, row in zip(names, rows, strict=True)
     ]
-    return "\n".join(lines)
+    more = analysis.components - loadings.shape[1]
+    return "\n".join([*lines, *([f"  and {count(more, 'more component')}, in --json and --out"] if more else [])])

@@ -4,16 +4,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
-from pca_dash.core.analysis import Analysis, component_names
+from pca_dash.core.analysis import Analysis
 from pca_dash.core.decompose import blocks
 from pca_dash.core.diagnostics.outliers import LEVELS
+from pca_dash.core.interpret import items
 from pca_dash.core.new_rows import NewRows
 from pca_dash.tables.arrays import Array, Arrow
 from pca_dash.tables.infer.names import distinct_names
 
 Block = tuple[list[Arrow], Array]  # the leading columns, each of text or whole numbers; and the numbers after them
+MOST_IN_ORDER = 300  # columns; of more, the numbers come last, where they are written far faster
 STATUSES = pa.array(["fitted", "fitted, gaps filled", "excluded", "left out"])
 
 
@@ -36,10 +39,15 @@ def _header(*parts: list[str], fixed: int = -1) -> list[str]:
     return [name for part in range(len(parts)) for name in renamed[part]]
 
 
-def scores(analysis: Analysis, positions: Array | None = None, with_variables: bool = False) -> Table:
-    """Every row as read, or those at `positions`."""
-    model, dataset, found, kept = analysis.model, analysis.dataset, analysis.distances, analysis.components
-    described = [*filter(None, [model.label]), *model.groups]
+def scores(analysis: Analysis, positions: Array | None = None, own_columns: bool = False) -> Table:
+    """Every row as read, or those at `positions`: with its label and groups, or with all its own columns."""
+    model, found, kept = analysis.shown, analysis.distances, analysis.components
+    dataset, described, variables = model.dataset, [*filter(None, [model.label]), *model.groups], list[str]()
+    if own_columns:
+        described = [*analysis.dataset.columns, *dataset.orders]
+        if len(described) > MOST_IN_ORDER:
+            variables = [name for name in described if name not in dataset.texts]
+            described = [name for name in described if name in dataset.texts]
     fitted_at = np.full(dataset.rows, -1)
     fitted_at[model.rows] = np.arange(len(model.rows))
     status = np.where(model.prepared.excluded, 2, 3).astype(np.int8)
@@ -59,16 +67,49 @@ def scores(analysis: Analysis, positions: Array | None = None, with_variables: b
             STATUSES.take(status[rows]),
             pa.array([*found.level_names, ""]).take(level),
         ]
-        return leading, np.column_stack([numbers, model.original(rows)]) if with_variables else numbers
+        return leading, np.column_stack([numbers, dataset.block(rows, variables)]) if variables else numbers
 
-    ours = ["status", "level", *component_names(kept), "t2", "q"]
-    header = _header(["row"], described, ours, model.variables * with_variables, fixed=2)
+    ours = ["status", "level", *analysis.component_names, "t2", "q"]
+    header = _header(["row"], described, ours, variables, fixed=2)
     return Table(header, dataset.rows if positions is None else len(positions), block)
 
 
 def loadings(analysis: Analysis) -> Table:
-    names, values = pa.array(analysis.model.variables), analysis.loadings.to_numpy()
-    return Table(["variable", *analysis.loadings.columns], len(names), lambda rows: ([names.take(rows)], values[rows]))
+    return of_frame(analysis.loadings, "variable")
+
+
+def of_frame(frame: pd.DataFrame, first: str) -> Table:
+    names, values = pa.array(list(map(str, frame.index)), pa.string()), frame.to_numpy(float)
+    return Table(_header([first], list(frame.columns)), len(names), lambda rows: ([names.take(rows)], values[rows]))
+
+
+def rotation(analysis: Analysis) -> Table:
+    """The table of items in full, with what sums it up below."""
+    model, kept = analysis.shown, analysis.components
+    order = np.concatenate([scale.items for scale in items.scales(model, kept)])
+    table = pd.DataFrame(items.pattern(model, kept), analysis.variables, analysis.component_names)
+    foot = {
+        "sum of squares": model.eigenvalues[:kept],
+        "share of variance": model.shares[:kept],
+        "alpha": analysis.alphas,
+    }
+    between = analysis.component_correlations.add_prefix("r with ", axis=0)
+    parts = [
+        pd.concat([table, analysis.communalities], axis=1).iloc[order],
+        pd.DataFrame(foot, table.columns).T,
+        between,
+    ]
+    return of_frame(pd.concat(parts), "variable")
+
+
+def intervals(analysis: Analysis) -> Table:
+    eigenvalues, loadings = analysis.bootstrap()
+    columns = {
+        f"{name} {end}": [eigenvalues[end][name], *loadings[end][name]]
+        for name in eigenvalues.index
+        for end in eigenvalues
+    }
+    return of_frame(pd.DataFrame(columns, ["eigenvalue", *analysis.variables]), "95% interval of")
 
 
 def variance(analysis: Analysis) -> Table:
@@ -115,8 +156,8 @@ def weights(analysis: Analysis) -> Table:
 
 
 def projected(analysis: Analysis, new: NewRows) -> Table:
-    model, kept = analysis.model, analysis.components
-    found = new.distances(model, kept)
+    model, kept = analysis.shown, analysis.components
+    found = new.distances(analysis.model, kept)
     numbers, level = np.full((new.dataset.rows, kept + 2), np.nan), np.full(new.dataset.rows, len(LEVELS))
     numbers[new.rows] = np.column_stack([new.scores(model, range(kept)), found.t2, found.q])
     level[new.rows] = found.level
@@ -128,4 +169,4 @@ def projected(analysis: Analysis, new: NewRows) -> Table:
             rows
         ]
 
-    return Table(_header(["row"], labels, ["level", *component_names(kept), "t2", "q"]), new.dataset.rows, block)
+    return Table(_header(["row"], labels, ["level", *analysis.component_names, "t2", "q"]), new.dataset.rows, block)

@@ -21,7 +21,14 @@ from pca_dash.tables.arrays import Arrow, matches
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767  # Excel's, less the header
 MOST_CELLS = 45_000_000  # a sheet's XML must stay under 2 GB
-ESCAPES = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), (r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]", " ")]
+# Excel reads _x0041_ as the letter A.
+ESCAPES = [
+    (r"_(x[0-9A-Fa-f]{4})", r"_x005F_\1"),
+    ("&", "&amp;"),
+    ("<", "&lt;"),
+    (">", "&gt;"),
+    (r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]", " "),
+]
 
 
 def why_left_out(name: str, table: Table) -> str | None:

@@ -3,6 +3,8 @@
 The public functions hide the modules of the same names: import from those as `from pca_dash.figures.scree import`.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pca_dash.core.analysis import Analysis
@@ -11,13 +13,12 @@ from pca_dash.figures.biplot import Biplot
 from pca_dash.figures.cumulative import draw_cumulative
 from pca_dash.figures.loading_lines import draw_loading_lines
 from pca_dash.figures.over_time import draw_over_time
-from pca_dash.figures.render import theme
 from pca_dash.figures.render.row_style import RowStyle
 from pca_dash.figures.render.theme import CONFIG, Figure, Size
 from pca_dash.figures.scores import draw_scores
 from pca_dash.figures.scree import draw_scree
 from pca_dash.figures.spectra import Spectra
-from pca_dash.figures.view import View
+from pca_dash.figures.styling import split_keywords
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -25,50 +26,48 @@ if TYPE_CHECKING:
 __all__ = ["CONFIG", "biplot", "cumulative", "loading_lines", "over_time", "scores", "scree", "spectra"]
 
 
-def scree(analysis: Analysis) -> "go.Figure":
+def scree(analysis: Analysis, **style: Any) -> "go.Figure":
     """Each component's share of the variance, with the kept ones marked."""
-    return _plotly(draw_scree(analysis.model, analysis.components, Size()))
+    return _drawn(analysis, style, lambda _, size: draw_scree(analysis.model, analysis.components, size))
 
 
-def cumulative(analysis: Analysis) -> "go.Figure":
+def cumulative(analysis: Analysis, **style: Any) -> "go.Figure":
     """The share of the variance that the first components hold together."""
-    return _plotly(draw_cumulative(analysis.model, analysis.components, analysis.options.threshold, Size()))
+    model, threshold = analysis.model, analysis.options.threshold
+    return _drawn(analysis, style, lambda _, size: draw_cumulative(model, analysis.components, threshold, size))
 
 
-def scores(analysis: Analysis, **view: Any) -> "go.Figure":
-    """The rows in the plane of two components. Keywords: x, y, colour, shape, labels, ellipses, hollow."""
-    return _plotly(draw_scores(_style(analysis, view), Size()))
+def scores(analysis: Analysis, **style: Any) -> "go.Figure":
+    """The rows in the plane of two components."""
+    return _drawn(analysis, style, draw_scores)
 
 
-def biplot(analysis: Analysis, **view: Any) -> "go.Figure":
-    """The rows, and the variables as arrows. Keywords: x, y, colour, shape, scaling, arrows, add."""
-    return _plotly(Biplot.of(_style(analysis, view), Size()).figure())
+def biplot(analysis: Analysis, **style: Any) -> "go.Figure":
+    """The rows, and the variables as arrows."""
+    return _drawn(analysis, style, lambda rows, size: Biplot.of(rows, size).figure())
 
 
-def spectra(analysis: Analysis, as_read: bool = False, **view: Any) -> "go.Figure":
-    """The rows as lines along the spectrum, as they were fitted or as they were read. Keyword: colour."""
+def spectra(analysis: Analysis, as_read: bool = False, **style: Any) -> "go.Figure":
+    """The rows as lines along the spectrum, as they were fitted or as they were read."""
     if not analysis.options.is_spectral:
         raise InputError('These were not fitted as spectra. Pass kind="spectra" to `fit`.')
-    return _plotly(Spectra.of(_style(analysis, view), Size(), as_read).figure())
+    return _drawn(analysis, style, lambda rows, size: Spectra.of(rows, size, as_read).figure())
 
 
-def over_time(analysis: Analysis, **view: Any) -> "go.Figure":
-    """The scores of a series, a line for each of three components. Keywords: x, y."""
-    return _plotly(draw_over_time(_style(analysis, view), Size()))
+def over_time(analysis: Analysis, **style: Any) -> "go.Figure":
+    """The scores of a series, a line for each of three components."""
+    return _drawn(analysis, style, draw_over_time)
 
 
-def loading_lines(analysis: Analysis, **view: Any) -> "go.Figure":
-    """The loadings of three components as lines, in the order of the columns. Keywords: x, y."""
-    return _plotly(draw_loading_lines(analysis.model, _style(analysis, view).view, Size()))
+def loading_lines(analysis: Analysis, **style: Any) -> "go.Figure":
+    """The loadings of three components as lines, in the order of the columns."""
+    return _drawn(analysis, style, lambda rows, size: draw_loading_lines(rows.model, rows.view, size))
 
 
-def _style(analysis: Analysis, choices: dict[str, Any]) -> RowStyle:
-    view = View(**choices)
-    view.check(analysis.model)
-    return RowStyle(analysis.model, view)
-
-
-def _plotly(drawn: Figure) -> "go.Figure":
+def _drawn(analysis: Analysis, keywords: dict[str, Any], draw: Callable[[RowStyle, Size], Figure]) -> "go.Figure":
     from pca_dash.figures.render.offline import OfflineFigure
 
-    return OfflineFigure(theme.standalone(drawn)).update_layout(template="none")
+    view, paper = split_keywords("", keywords)
+    view.check(analysis.shown)
+    drawn = paper.draw("", partial(draw, RowStyle(analysis.shown, view)), view.palette == "grey")
+    return OfflineFigure(drawn).update_layout(template="none")

@@ -33,7 +33,7 @@ class Biplot:
         model, view = style.model, style.view
         axes, by_correlation = view.axes(model), view.scaling == "correlations"
         cloud = score_cloud(model, axes, standardised=by_correlation)
-        loadings, spread = model.loadings(axes), np.sqrt(model.eigenvalues[list(axes)])
+        loadings, spread = model.loadings(axes), model.score_spread(axes)
         shown, levels = (
             _strongest(model, among, loadings * spread, view) for among in (~model.is_level, model.is_level)
         )
@@ -58,6 +58,8 @@ class Biplot:
         what = "loadings" if self.style.view.scaling == "distances" else "loadings × √λ"
         if self.style.view.scaling == "correlations" and self.style.model.key.power == 1:
             what = "correlations"
+        if self.style.model is not self.style.model.principal:
+            what = "rotated loadings"
         if self.arrows.levels:
             arrows = when(self.arrows.levels < len(self.arrows.names), f"Arrows are {what} × {self.stretch:,g}. ")
             return f"{arrows}A ◆ is the mean of a level's rows"

@@ -4,10 +4,11 @@ import numpy as np
 
 from pca_dash.core.model import Model
 from pca_dash.figures.loading_lines import sequence
-from pca_dash.figures.loadings import Measure, measured
+from pca_dash.figures.loadings import TITLES, Measure, bars_shown, measured
 from pca_dash.figures.render import theme
-from pca_dash.figures.render.axes import named_axis
+from pca_dash.figures.render.axes import component_label, named_axis
 from pca_dash.figures.render.theme import Figure, Size
+from pca_dash.wording import when
 
 MOST_HEAT_ROWS, MOST_HEAT_COLUMNS = 300, 20
 
@@ -17,16 +18,20 @@ def draw_heat_map(model: Model, kept: int, measure: Measure, size: Size) -> Figu
     if sequence(model) is not None:
         shown = np.arange(0, len(values), -(-len(values) // MOST_HEAT_ROWS))
     else:
-        shown = model.strongest(range(values.shape[1]), MOST_HEAT_ROWS)
+        shown = model.strongest(range(values.shape[1]), bars_shown(model, size))
     values, names = values[shown], [model.variables[place] for place in shown]
     top, signed = float(np.abs(values).max()), measure in ("loadings", "correlations")
     y, margin = named_axis(names, size)
+    components = [component_label(model, component) for component in range(values.shape[1])]
     cells = {
         "type": "heatmap",
         "z": values,
         "x": np.arange(1, values.shape[1] + 1),
-        "hovertext": [[theme.under_the_pointer(model.dataset.described(name))] * values.shape[1] for name in names],
-        "hovertemplate": "<b>%{hovertext}</b><br>PC%{x}: %{z:.3~f}<extra></extra>",
+        "hovertext": [
+            [f"<b>{theme.under_the_pointer(model.dataset.described(name))}</b><br>{on}" for on in components]
+            for name in names
+        ],
+        "hovertemplate": "%{hovertext}: %{z:.3~f}<extra></extra>",
         "colorscale": [[0, theme.BRICK], [0.5, theme.PAPER], [1, theme.ACCENT]]
         if signed
         else [[0, theme.PAPER], [1, theme.ACCENT]],
@@ -34,5 +39,12 @@ def draw_heat_map(model: Model, kept: int, measure: Measure, size: Size) -> Figu
         "colorbar": {"thickness": 8, "outlinewidth": 0, "xpad": 4, "nticks": 5},
     }
     ticks = list(range(1, values.shape[1] + 1, 1 + values.shape[1] // 11))
-    x = theme.axis("Component", tickvals=ticks, showgrid=False, zeroline=False, fixedrange=True)
+    some = when(len(names) < len(model.variables), f", {len(names)} of {len(model.variables):,} variables")
+    x = theme.axis(
+        f"{TITLES[measure]} on each {model.prefix}{some}",
+        tickvals=ticks,
+        showgrid=False,
+        zeroline=False,
+        fixedrange=True,
+    )
     return theme.figure([cells], size, x, y, margin=margin | {"r": 56}, dragmode=False)

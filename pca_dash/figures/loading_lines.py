@@ -7,13 +7,13 @@ import numpy as np
 from pca_dash.core.interpret.sentences import curve_shape
 from pca_dash.core.model import Model
 from pca_dash.figures.render import labels, theme
-from pca_dash.figures.render.axes import spectrum_axis
+from pca_dash.figures.render.axes import component_label, spectrum_axis
 from pca_dash.figures.render.theme import Figure, Size, Trace
 from pca_dash.figures.view import View
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.infer import vocabulary
 from pca_dash.tables.infer.roles import LONG_RUN
-from pca_dash.wording import shorten, when
+from pca_dash.wording import when
 
 LINES = 3
 MOST_MARKERS = 40
@@ -46,7 +46,7 @@ def sequence_axis(model: Model, positions: Array, size: Size) -> dict[str, Any]:
     axis = theme.axis("Variable", fixedrange=True, zeroline=False, exponentformat="none")
     if not model.key.is_in_time:
         return axis
-    names = [shorten(name, 12, model.variables[:20]) for name in model.variables]
+    names = [model.short(name, 12) for name in model.variables]
     step = int(
         np.ceil(len(names) * max(map(labels.width, names[:200])) * 0.9 / (size.width - theme.LEFT - theme.RIGHT))
     )
@@ -61,10 +61,14 @@ def draw_loading_lines(model: Model, view: View, size: Size) -> Figure:
     traces, width = [], size.width - theme.LEFT - theme.RIGHT
     for component, values, (colour, dash) in zip(components, model.loadings(components).T, LOOKS, strict=False):
         is_few, shape = len(values) <= MOST_MARKERS, curve_shape(model, component)
-        said: Trace = {"hoverinfo": None, "hovertemplate": f"PC{component + 1} %{{y:.3~f}}<extra></extra>"}
+        said: Trace = {
+            "hoverinfo": None,
+            "hovertemplate": f"{component_label(model, component)} %{{y:.3~f}}<extra></extra>",
+        }
         mode = "lines+markers" if is_few else "lines"
         traces.append(theme.line(positions, values, colour, dash if is_few else "solid", mode=mode, **said))
-        text = f"PC{component + 1}{when(shape, f' {shape}')}{when(width > 400, f' ({model.shares[component]:.1%})')}"
+        text = component_label(model, component, 14) + when(shape and width > 400, f" {shape}")
+        text += when(width > 480, f" ({model.shares[component]:.1%})")
         place = {
             "xref": "paper",
             "yref": "paper",

@@ -7,7 +7,7 @@ import numpy as np
 from pca_dash.core.model import Model
 from pca_dash.figures.loading_lines import sequence, sequence_axis
 from pca_dash.figures.render import theme
-from pca_dash.figures.render.axes import ROW_HEIGHT, named_axis
+from pca_dash.figures.render.axes import ROW_HEIGHT, component_label, named_axis
 from pca_dash.figures.render.theme import Figure, Size
 from pca_dash.tables.arrays import Array
 
@@ -31,7 +31,10 @@ def bars_shown(model: Model, size: Size) -> int:
 
 def draw_loadings(model: Model, component: int, measure: Measure, size: Size, bounds: Array | None = None) -> Figure:
     """`bounds` are the lower and upper ends of an interval for each loading."""
-    values, title = measured(model, measure, [component])[:, 0], f"{TITLES[measure]} on PC{component + 1}"
+    values, title = (
+        measured(model, measure, [component])[:, 0],
+        f"{TITLES[measure]} on {component_label(model, component)}",
+    )
     if (positions := sequence(model)) is not None:
         traces = [
             theme.line(positions, values, theme.ACCENT, hoverinfo=None, hovertemplate="%{x}: %{y:.3~f}<extra></extra>")

@@ -7,6 +7,7 @@ import numpy as np
 from pca_dash.core.model import Model
 from pca_dash.figures.loading_lines import shown_components
 from pca_dash.figures.render import theme
+from pca_dash.figures.render.axes import component_label
 from pca_dash.figures.render.row_style import RowStyle
 from pca_dash.figures.render.theme import Figure, Size, Trace
 from pca_dash.tables.arrays import Array, spread
@@ -58,7 +59,7 @@ def draw_over_time(style: RowStyle, size: Size) -> Figure:
         names = np.array(list(map(theme.escape, model.row_names(model.rows[order[drawn]]))), object)
         said: Trace = {
             "text": np.insert(names, holes, "").tolist(),
-            "hovertemplate": f"<b>%{{text}}</b><br>PC{component + 1} %{{y:.4~g}}<extra></extra>",
+            "hovertemplate": f"<b>%{{text}}</b><br>{component_label(model, component)} %{{y:.4~g}}<extra></extra>",
             "hoverinfo": None,
         }
         colour = theme.FAINT if len(marked) else theme.ACCENT
@@ -69,7 +70,12 @@ def draw_over_time(style: RowStyle, size: Size) -> Figure:
         top, is_last = 1 - panel / len(components), panel == len(components) - 1
         domain = [max(top - 1 / len(components) + (0 if is_last else BETWEEN_PANELS), 0), top]
         axes[f"yaxis{number}"] = theme.axis(
-            f"PC{component + 1}", domain=domain, anchor=f"x{number}", fixedrange=True, nticks=4, tickformat=".3~g"
+            component_label(model, component, 12),
+            domain=domain,
+            anchor=f"x{number}",
+            fixedrange=True,
+            nticks=4,
+            tickformat=".3~g",
         )
         title = {"text": theme.escape(model.timeline.column[:40]) if is_last else ""}
         axes[f"xaxis{number}"] = axis | {

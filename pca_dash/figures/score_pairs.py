@@ -43,7 +43,7 @@ def draw_pairs(style: RowStyle, size: Size) -> Figure:
         layer = scatter.draw_rows(cloud, style, viewport, most=scatter.MOST_POINTS // 4)
         suffix = str(number) if number > 1 else ""
         for trace in layer.traces:
-            trace["marker"]["size"] = 3.5
+            trace["marker"]["size"] = 3.5 * style.view.point_size
         if style.view.labels:
             layer.traces.append(scatter.row_labels(cloud, style, viewport, layer.rows, MOST_LABELS))
         for trace in layer.traces:

@@ -1,5 +1,6 @@
 """The scores in the plane of two components."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,13 +24,17 @@ def score_cloud(model: Model, axes: tuple[int, ...], standardised: bool = False)
     x, *others = model.drawn_scores(axes)
     if standardised:
         x, *others = (
-            values / float(np.sqrt(model.eigenvalues[axis])) for values, axis in zip([x, *others], axes, strict=True)
+            values / size for values, size in zip([x, *others], model.score_spread(axes).tolist(), strict=True)
         )
     key = axes, tuple(model.signs(axes)), standardised
-    names, titles = [f"PC{axis + 1}" for axis in axes], [score_title(model, axis) for axis in axes]
+    names, titles = [model.name(axis) for axis in axes], [score_title(model, axis) for axis in axes]
     if not others:
         return Cloud(
-            key, x, np.zeros_like(x), (names[0], "PC2"), (titles[0], "The rows lie on one line: there is no PC2")
+            key,
+            x,
+            np.zeros_like(x),
+            (names[0], "none"),
+            (titles[0], f"The rows lie on one line: there is no {model.prefix}2"),
         )
     return Cloud(key, x, others[0], (names[0], names[1]), (titles[0], titles[1]))
 
@@ -39,11 +44,10 @@ def ellipses(cloud: Cloud, style: RowStyle) -> list[Ellipse]:
     if kind == "none" or not isinstance(colouring, Categories):
         return []
     found = style.model.remember(
-        ("ellipses", cloud.key, colouring.column, kind),
+        ("ellipses", cloud.key, colouring.column, style.model.added, kind),
         lambda: outlines(cloud.x, cloud.y, colouring.codes, kind),
     )
-    real = [colour != theme.NEUTRAL for colour in colouring.colours]
-    return [ellipse for ellipse in found if real[ellipse.level]]
+    return [ellipse for ellipse in found if ellipse.level < colouring.real]
 
 
 def home_window(cloud: Cloud, style: RowStyle) -> Window:
@@ -56,17 +60,17 @@ def home_window(cloud: Cloud, style: RowStyle) -> Window:
 def draw_scores(style: RowStyle, size: Size, zoom: Window | None = None, new: NewRows | None = None) -> Figure:
     model, view = style.model, style.view
     axes = view.axes(model)
-    cloud = score_cloud(model, axes)
+    cloud = replace(score_cloud(model, axes), equal=view.equal)
     others = _unfitted(style, axes, new)
     window = home_window(cloud, style)
     for trace in others:
         window = widened(window, np.column_stack([trace["x"], trace["y"]]))
-    viewport = Viewport.around(zoom, size, True, 0) if zoom else Viewport.around(window, size, True)
+    viewport = Viewport.around(zoom, size, view.equal, 0) if zoom else Viewport.around(window, size, view.equal)
     layer = scatter.draw_rows(cloud, style, viewport)
     traces = [*layer.traces, *others]
     if view.labels:
         traces.append(scatter.row_labels(cloud, style, viewport, layer.rows))
-    elif style.selected is not None and np.count_nonzero(style.selected) <= FEW_SELECTED:
+    elif style.merged and style.selected is not None and np.count_nonzero(style.selected) <= FEW_SELECTED:
         traces.append(scatter.row_labels(cloud, style, viewport, np.flatnonzero(style.selected)))
     drawn = scatter.figure(cloud, style, viewport, size, traces, layer)
     drawn["layout"]["shapes"] = _ellipse_shapes(cloud, style, filled=not layer.images)
@@ -82,7 +86,7 @@ def _ellipse_shapes(cloud: Cloud, style: RowStyle, filled: bool) -> list[dict[st
         path = "M" + "L".join(f"{x:.5g},{y:.5g}" for x, y in outline.tolist()) + "Z"
         fill = theme.translucent(colour, 0.07 if filled and len(found) <= CLEAR_ELLIPSES else 0)
         line = {"color": colour, "width": 1}
-        shapes.append({"type": "path", "path": path, "line": line, "fillcolor": fill, "layer": "below"})
+        shapes.append({"type": "path", "path": path, "line": line, "fillcolor": fill, "layer": "between"})
     return shapes
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pca_dash.figures.render import scatter, theme
-from pca_dash.figures.render.axes import score_title
+from pca_dash.figures.render.axes import component_label, score_title
 from pca_dash.figures.render.row_style import RowStyle
 from pca_dash.figures.render.scatter import Cloud
 from pca_dash.figures.render.theme import Figure, Size, Trace
@@ -25,7 +25,7 @@ def draw_scores_3d(style: RowStyle, size: Size, camera: Camera = HOME) -> Figure
     axes = across, depth, up  # Plotly's z is upright
     scores = model.drawn_scores(axes)
     rows = with_extremes(scores, MOST_3D_POINTS)
-    names, parts = tuple(f"PC{axis + 1}" for axis in axes), [(rows, 0.9)]
+    names, parts = tuple(component_label(model, axis) for axis in axes), [(rows, 0.9)]
     if style.selected is not None:
         chosen = np.flatnonzero(style.selected)
         chosen = chosen if len(chosen) <= scatter.SELECTED_POINTS else rows[style.selected[rows]]

@@ -1,9 +1,10 @@
 """Every choice that changes a picture of the rows, but no number."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from annotated_types import Interval
+from annotated_types import Interval, Predicate
 
 from pca_dash.checking import Checked
 from pca_dash.core.model import Model
@@ -12,6 +13,7 @@ from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 
 MOST_ARROWS = 60
+Colour = Annotated[str, Predicate(lambda text: bool(re.fullmatch("#[0-9a-f]{6}", text)))]
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class View(Checked):
     scaling: Literal["distances", "correlations"] = "distances"
     arrows: Annotated[int, Interval(ge=0, le=MOST_ARROWS)] = 15
     add: tuple[str, ...] = ()
+    equal: bool = True  # the scores' two axes have one scale
+    labelled: Literal["all", "selected", "extreme"] = "all"  # which rows, if there are labels
+    palette: Literal["usual", "muted", "grey"] = "usual"
+    colours: tuple[tuple[str, str, Colour], ...] = ()  # for a column, and one of its groups
+    point_size: Annotated[float, Interval(ge=0.3, le=3)] = 1  # times the usual
     selected: Rows = field(default_factory=Rows)
 
     def check(self, model: Model) -> None:

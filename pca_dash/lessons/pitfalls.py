@@ -16,7 +16,7 @@ from pca_dash.figures.scree import draw_scree
 from pca_dash.lessons import sketches
 from pca_dash.lessons.lesson import Desk, Lesson, Point, Slide, Study, Unsuitable, dial, shipped
 from pca_dash.tables.arrays import spread
-from pca_dash.wording import percent, shorten, when
+from pca_dash.wording import percent, when
 
 MOST_ARROWS, MOST_PAIRS = 15, 600
 CASES = ["Flat", "Curved", "Wild row", "Transposed"]
@@ -43,7 +43,7 @@ def _units(desk: Desk) -> Slide:
             "it would blow up the quiet, noisy ones.",
         ],
         {
-            f"{shorten(name, 18)} in PC1": percent(np.ceil(10 * parts[shown.variables.index(name)]) / 1000),
+            f"{shown.short(name, 18)} in PC1": percent(np.ceil(10 * parts[shown.variables.index(name)]) / 1000),
             **{
                 f"Shares, {how}": ", ".join(f"{share:.4f}" for share in fit.shares[:3])
                 for how, fit in zip(("centred", "standardised"), fits, strict=True)
@@ -86,7 +86,7 @@ def _biplot(desk: Desk) -> Slide:
             "It suggests r of": f"{cosine:z.2f}",
             "True r": f"{teaching.correlations(model)[first, second]:z.2f}",
             **{
-                f"{shorten(name, 18)} in the plane": f"{share:.0%}"
+                f"{model.short(name, 18)} in the plane": f"{share:.0%}"
                 for name, share in zip(pair, arrows.cos2, strict=False)
             },
         },

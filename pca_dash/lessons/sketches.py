@@ -1,6 +1,7 @@
 """Small pictures for the lessons, in the shared theme."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,13 +18,13 @@ CELL_EMS = 3.4  # the width that a number needs
 LEAST_FONT = 9  # pixels; a product that would need smaller numbers takes two lines
 
 
-def title(name: str) -> str:
-    return theme.escape(shorten(name, 30))
+def title(name: str, among: Sequence[str] = ()) -> str:
+    return theme.escape(shorten(name, 30, among))
 
 
 def frame(viewport: Viewport, titles: list[str], traces: list[Trace], size: Size, **more: Any) -> Figure:
-    x = theme.axis(title(titles[0]), range=list(viewport[0:2]), fixedrange=True)
-    y = theme.axis(title(titles[1]), range=list(viewport[2:4]), fixedrange=True)
+    x = theme.axis(title(titles[0], titles), range=list(viewport[0:2]), fixedrange=True)
+    y = theme.axis(title(titles[1], titles), range=list(viewport[2:4]), fixedrange=True)
     return theme.figure(traces, size, x, y, dragmode=False, **more)
 
 
@@ -45,7 +46,7 @@ def snug(points: Array, size: Size, equal: bool) -> Viewport:
 
 
 def rows(points: Array, names: list[str], style: RowStyle, viewport: Viewport, faint: bool = False) -> list[Trace]:
-    cloud = Cloud(None, points[:, 0], points[:, 1], (title(names[0]), title(names[1])), ("", ""))
+    cloud = Cloud(None, points[:, 0], points[:, 1], (title(names[0], names), title(names[1], names)), ("", ""))
     return scatter.draw_rows(cloud, style, viewport, faint).traces
 
 

@@ -43,6 +43,8 @@ class Reason(StrEnum):
     FITTED_CATEGORY = "fitted as categories"
     LEVEL = "a level of a category"
     BESIDE_SPECTRUM = "not part of the spectrum"
+    CLUSTERS = "found by k-means"
+    NAMED_GROUPS = "you named these rows"
     JOINED = "from the sample sheet"
 
     DATES = "dates"

@@ -38,10 +38,12 @@ class Dataset:
     descriptions: Mapping[str, str] = field(default_factory=dict)  # of columns, from an SPSS or Stata file
     gap_codes: Mapping[str, list[float]] = field(default_factory=dict)  # the numbers that were read as gaps
     frame: pd.DataFrame | None = None  # that it came from
+    orders: Mapping[str, list[str]] = field(default_factory=dict)  # the levels of groups that were added to it
     joined: tuple[str, int] | None = None  # the name of a sample sheet, and the rows that it matched
     indicators: Mapping[str, Indicator] = field(default_factory=dict)  # added to fit categories
     memo: Memo = field(init=False)  # for what is worked out from it
     derived: Memo = field(init=False, default_factory=lambda: Memo(1))  # the last table made of it, with other columns
+    grouped: Memo = field(init=False, default_factory=lambda: Memo(1))  # and the last with clusters or named groups
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "memo", Memo(4 * self.numbers.nbytes + 200 * self.rows + 20e6))

@@ -8,7 +8,7 @@ from typing import Any
 from pca_dash.core.alignment import matching_flips
 from pca_dash.errors import InputError
 from pca_dash.web import carry_over
-from pca_dash.web.components import preparation, questions, retention, sample_sheet, selection, sidebar, upload
+from pca_dash.web.components import naming, preparation, questions, retention, sample_sheet, selection, sidebar, upload
 from pca_dash.web.components.notices import explained
 from pca_dash.web.components.upload import UploadError
 from pca_dash.web.context import Action, Context, Showing
@@ -22,6 +22,7 @@ from pca_dash.web.storage.uploads import GoneError
 HANDLERS = {
     "delete": retention.delete,
     **questions.HANDLERS,
+    **naming.HANDLERS,
     **preparation.HANDLERS,
     **sample_sheet.HANDLERS,
     **sidebar.HANDLERS,
@@ -44,7 +45,7 @@ def follow(tables: OpenTables, showing: Showing, link: str | None, actions: list
         told = len(context.notices)
         try:
             action = Action.model_validate(as_action(**given) if "event" in given else given)
-            context = _showable(_applied(context, action))
+            context = _showable(_with_true_names(context, _applied(context, action)))
         except Exception as error:
             notice = {"cause": given["target"]}
             if isinstance(error, UploadError):
@@ -90,6 +91,11 @@ def _is_fitted(context: Context) -> bool:
     return False
 
 
+def _with_true_names(before: Context, after: Context) -> Context:
+    with after.turn():
+        return naming.without_stale_names(before, after)
+
+
 def _applied(context: Context, action: Action) -> Context:
     if handler := ChainMap(*(dict(page.handlers) for page in in_view(context.state)), HANDLERS).get(action.target):
         with context.turn():
@@ -109,9 +115,9 @@ def _applied(context: Context, action: Action) -> Context:
     if (is_new or set(after.state.options.variable) - set(before.options.variable)) and _is_fitted(context):
         with context.turn():
             _ = after.model
-    if before.options != after.state.options and "flip" not in changes:
+    if before.options.of_decomposition != after.state.options.of_decomposition and "flip" not in changes:
         with suppress(InputError), context.turn():  # a fit that fails is refused next
-            flip = matching_flips(context.model, after.model, before.view.axes(context.model, 3))
+            flip = matching_flips(context.shown, after.shown, before.view.axes(context.shown, 3))
             if flip != after.state.options.flip:
                 return after.changed({"flip": flip})
     return after

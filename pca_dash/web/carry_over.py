@@ -1,17 +1,21 @@
 """Keeping the user's choices when the table is read another way, and saying which could not be kept."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pca_dash.core.groups import named_groups, own_rules
+from pca_dash.core.options import Options
 from pca_dash.core.preprocess.rules import Rule
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 from pca_dash.tables.arrays import Arrow
 from pca_dash.tables.columns import ROLE_OPTIONS, Role, label_of, named
 from pca_dash.tables.dataset import Dataset
+from pca_dash.web.components.naming import as_option
 from pca_dash.web.context import Changes, Context
 from pca_dash.web.storage.uploads import GoneError
 
@@ -94,7 +98,7 @@ def _keep_possible(context: Context) -> Context:
     numeric = {name for name, column in dataset.columns.items() if column.slot >= 0}
     unfitted = {*kept["ignore"], *kept["supplementary"], *kept["group"], label}
     kept["log_column"] = [name for name in options.log_column if name in numeric and name not in unfitted]
-    kept["where"] = [rule for rule in options.where if _can_hold(rule, dataset)]
+    kept["where"] = [rule for rule in options.where if _can_hold(rule, dataset, options)]
     weight = options.weight if options.weight in numeric else None
     said += [f"the logarithm of {name}" for name in options.log_column if name not in kept["log_column"]]
     said += [f"the rule {rule}" for rule in options.where if rule not in kept["where"]]
@@ -103,16 +107,18 @@ def _keep_possible(context: Context) -> Context:
     return context.changed({**kept, "label": label, "exclude_rows": rows, "weight": weight})
 
 
-def _can_hold(rule: str, dataset: Dataset) -> bool:
+def _can_hold(rule: str, dataset: Dataset, options: Options) -> bool:
     with suppress(InputError):
-        return Rule.parse(rule, dataset).holds(dataset) is not None
+        is_on_groups = not own_rules(dataset, replace(options, where=(rule,)))
+        return is_on_groups or Rule.parse(rule, dataset.columns).holds(dataset) is not None
     return False
 
 
 def _with_the_same_rows(before: Context, after: Context) -> Context:
     """Rows are chosen by position, so they follow their labels when the positions change."""
     chosen = {name: rows for name in ROW_CHOICES if (rows := after.state.get(name))}
-    if not chosen:
+    groups = named_groups(after.state.options)
+    if not (chosen or groups):
         return after
     old, new = _labels(before), _labels(after)
     is_same_table = all(
@@ -122,11 +128,15 @@ def _with_the_same_rows(before: Context, after: Context) -> Context:
     if is_same_table and len(old) == len(new):
         return after
     has_labels = _label(before) and _label(after)
-    for name, rows in chosen.items():
+
+    def followed(rows: Rows, what: str) -> Rows:
         labels = old.filter(pa.array(rows.mask(len(old))))
         found = np.asarray(pc.is_in(new, labels))
-        is_whole = has_labels and found.sum() == len(labels) == np.sum(np.asarray(pc.is_in(old, labels)))
-        if not is_whole:
-            _say_dropped(after, ROW_CHOICES[name])
-        after = after.changed({name: Rows.of_mask(found) if is_whole else None})
-    return after
+        if has_labels and found.sum() == len(labels) == np.sum(np.asarray(pc.is_in(old, labels))):
+            return Rows.of_mask(found)
+        _say_dropped(after, what)
+        return Rows()
+
+    groups = {name: followed(rows, f"the group {name}") for name, rows in groups.items()}
+    changes = {name: followed(rows, ROW_CHOICES[name]) for name, rows in chosen.items()}
+    return after.changed({**changes, "named_group": as_option(groups)})

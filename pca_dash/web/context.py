@@ -71,7 +71,7 @@ class Context:
     state: State
     tables: OpenTables
     showing: Showing
-    for_paper: bool = False
+    paper_size: Size | None = None  # of a figure that is to stand alone
     notices: list[str] = field(default_factory=list)  # what to tell the user of how this state came about
 
     @classmethod
@@ -90,20 +90,22 @@ class Context:
         return self.tables.dataset(place.d, reading)
 
     @lazy
-    def model(self) -> Model:
-        return Model.fit(self.dataset, self.state.options)
-
-    @lazy
     def analysis(self) -> Analysis:
-        """A refit may have fewer components than the address asks for."""
-        options, rank = self.state.options, self.model.rank
-        flip = tuple(number for number in options.flip if number <= rank)
-        components = options.components and min(options.components, rank)
-        return Analysis(self.dataset, replace(options, components=components, flip=flip), self.model)
+        return Analysis.fit(self.dataset, self.state.options, lenient=True)
+
+    @property
+    def model(self) -> Model:
+        """Without any rotation."""
+        return self.analysis.model
+
+    @property
+    def shown(self) -> Model:
+        return self.analysis.shown
 
     @lazy
     def style(self) -> RowStyle:
-        return RowStyle(self.model, self.state.view, merged=not self.for_paper, dark=self.showing.screen.dark)
+        is_on_screen = self.paper_size is None
+        return RowStyle(self.shown, self.state.view, is_on_screen, is_on_screen and self.showing.screen.dark)
 
     @lazy
     def new_rows(self) -> new_rows.NewRows | None:
@@ -121,7 +123,8 @@ class Context:
     def has_suggestion(self) -> bool:
         """Whether parallel analysis can be had now, without holding up the first picture."""
         is_awaited = self.showing.awaited.get("suggestion") == self.fit_key
-        return self.for_paper or is_awaited or how_many.is_instant(self.model)
+        is_needed = self.paper_size or self.state.options.rotate or self.state.options.clusters
+        return bool(is_needed) or is_awaited or how_many.is_instant(self.model)
 
     @lazy
     def kept(self) -> int:
@@ -135,7 +138,11 @@ class Context:
 
     def size(self, graph: str) -> Size:
         measured = self.showing.screen.sizes.get(graph, Size())
-        return Size(*map(min, map(max, measured, SMALLEST), LARGEST))
+        return self.paper_size or Size(*map(min, map(max, measured, SMALLEST), LARGEST))
+
+    def on_paper(self, name: str, draw: "Draw") -> Figure:
+        is_grey = self.state.view.palette == "grey"
+        return self.state.paper.draw(name, lambda size: draw(replace(self, paper_size=size)), is_grey)
 
     def turn(self) -> AbstractContextManager[None]:
         """Work on a large table waits for its turn."""
@@ -146,6 +153,12 @@ class Context:
 
 
 Handler: TypeAlias = Callable[[Context, Action], Changes]
+Draw: TypeAlias = Callable[[Context], Figure]
+
+
+class Drawing(NamedTuple):
+    title: str
+    draw: Draw
 
 
 class Page(NamedTuple):
@@ -154,5 +167,5 @@ class Page(NamedTuple):
     layout: Callable[[], list[Component]]
     register: Callable[[Dash, OpenTables], None]  # adds its callbacks
     handlers: Mapping[str, Handler]  # by an action's target, where that is not simply a field of the state
-    figures: Mapping[str, tuple[str, Callable[[Context], Figure]]] = {}  # by graph: the title, and how to draw it
+    figures: Mapping[str, Drawing] = {}  # by graph
     clouds: Mapping[str, Callable[[Context, int], Cloud]] = {}  # by graph: the rows' coordinates in a panel

@@ -1,4 +1,4 @@
-"""Links of format 1, as links of today's format. Some of their choices have since changed their meaning."""
+"""Links of earlier formats, as links of today's format. Some of their choices have since changed their meaning."""
 
 import json
 from contextlib import suppress
@@ -19,8 +19,10 @@ CHROMOSOME, POSITIONS = {"chr", "chrom", "chromosome"}, {"start", "end", "stop",
 def upgraded(address: str, tables: OpenTables) -> str:
     path, _, fragment = address.partition("#")
     given = dict(parse_qsl(fragment, keep_blank_values=True))
-    if not (old := given.keys() & ADDRESS_NAMES.keys()):
+    if not (old := given.keys() & {*ADDRESS_NAMES, "varimax"}):
         return address
+    if given.pop("varimax", "0") == "1" and path.strip("/") == "components":  # the only page that it changed
+        given["rotate"] = "varimax"
     given = {ADDRESS_NAMES.get(name, name): text for name, text in given.items()}
 
     def state() -> State:
@@ -29,9 +31,9 @@ def upgraded(address: str, tables: OpenTables) -> str:
     with suppress(InputError):  # the page reports it when it opens the link
         if "skip" in old:
             given[ADDRESS_NAMES["skip"]] = str(_rows_above(state(), tables))
-        if state().reading.transpose:
+        if old != {"varimax"} and state().reading.transpose:
             given["samples"] = json.dumps(_samples(state(), tables))
-        elif state().reading.pivot:
+        elif "pivot" in old and state().reading.pivot:
             given["exclude"] = json.dumps([*state().options.exclude, *_never_counted(state(), tables)])
     return f"{path}#{urlencode(given)}"
 

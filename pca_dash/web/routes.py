@@ -3,7 +3,6 @@
 import secrets
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
@@ -12,16 +11,18 @@ from flask import Blueprint, Response, jsonify, redirect, request, send_file
 from werkzeug import Response as BaseResponse
 
 from pca_dash.errors import InputError, LimitError
+from pca_dash.exports.figure_files import FORMATS, png_scale
 from pca_dash.exports.files import Results
 from pca_dash.figures.render import theme
 from pca_dash.web.context import Context, Showing
-from pca_dash.web.pages import in_view
+from pca_dash.web.pages import FIGURES
 from pca_dash.web.security import OWNER_COOKIE
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.receiving import receive
 from pca_dash.web.storage.uploads import log
 
 PLOTLY_JS = f"plotly-{plotly.__version__}.js"
+FIGURE_BYTES = 48 << 20
 YEAR = 365 * 86400
 
 
@@ -39,20 +40,32 @@ def routes(tables: OpenTables, prefix: str) -> Blueprint:
 
     @blueprint.post("/figure/<name>")
     def figure(name: str) -> Response:
-        """On white, with its legend, and the same size on any screen."""
-        context = replace(posted(), for_paper=True)
-        if name not in (figures := {name: it for page in in_view(context.state) for name, it in page.figures.items()}):
-            raise InputError("That figure is not on this page.")
+        """For the browser to draw: on white, with its legend, and the same size on any screen."""
+        context = posted()
+        if name not in FIGURES:
+            raise InputError("There is no such figure.")
+        scale = {"scale": png_scale(context.state.paper)} if request.form.get("format") == "png" else {}
         with context.turn():
-            return Response(theme.to_json(theme.standalone(figures[name][1](context))), mimetype="application/json")
+            return Response(
+                theme.to_json(context.on_paper(name, FIGURES[name].draw) | scale), mimetype="application/json"
+            )
+
+    @blueprint.post("/figure-file/<any(svg, pdf, png):kind>")
+    def figure_file(kind: str) -> Response:
+        request.max_content_length = FIGURE_BYTES
+        convert, mimetype = FORMATS[kind]
+        with tables.heavy.turn():
+            content = convert(request.files["drawn"].read(), posted().state.paper)
+        return Response(content, mimetype=mimetype, headers={"Content-Disposition": "attachment"})
 
     @blueprint.post("/download/<name>")
     def download(name: str) -> BaseResponse:
         try:
             context = posted()
             with context.turn():
-                view, declined = context.state.view, context.state.panels.declined
-                blocks = Results(context.analysis, view, context.new_rows, declined).write(name)
+                state, panels = context.state, context.state.panels
+                chosen = panels.declined, state.paper, panels.cut, panels.bootstrap
+                blocks = Results(context.analysis, state.view, context.new_rows, *chosen).write(name)
         except InputError:
             # Back to the page, which says what is wrong.
             return redirect(f"{prefix}#{quote(request.form.get('address', '').partition('#')[2], '%&=+,@')}", 303)

@@ -7,21 +7,25 @@ import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 from urllib.parse import parse_qsl, urlencode
+
+from annotated_types import Interval
 
 from pca_dash.checking import Checked
 from pca_dash.core.options import Options
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
+from pca_dash.exports.sheets import USUAL_CUT
 from pca_dash.figures.loadings import Measure
+from pca_dash.figures.paper import Paper
 from pca_dash.figures.render.viewport import Window
 from pca_dash.figures.scores_3d import HOME, Camera
 from pca_dash.figures.view import View
 from pca_dash.lessons.lesson import Study
 from pca_dash.tables.reading import Reading
 
-PageName = Literal["explore", "components", "outliers", "data", "learn"]
+PageName = Literal["explore", "components", "groups", "outliers", "data", "learn", "figure"]
 LONGEST_INLINE = 600  # characters; a longer list is saved on the server, and the address names it
 # Where a field's own name had another meaning in an earlier format.
 ADDRESS_NAMES = {
@@ -40,8 +44,9 @@ OF_ONE_TABLE = (
     "declined",
 )  # and of no other sheet or file
 ZOOM_ENDS_WITH = {
-    "scores_zoom": {"fit", "flip", "x", "y", "layout"},
-    "biplot_zoom": {"fit", "flip", "x", "y", "scaling"},
+    "scores_zoom": {"fit", "flip", "rotation", "x", "y", "layout", "equal"},
+    "grouped_zoom": {"fit", "flip", "rotation", "x", "y", "equal"},
+    "biplot_zoom": {"fit", "flip", "rotation", "x", "y", "scaling"},
     "distances_zoom": {"fit", "components"},
 }
 
@@ -64,7 +69,11 @@ class Panels(Checked):
     measure: Measure = "loadings"
     pair: tuple[str, ...] = ()
     bootstrap: bool = False
-    varimax: bool = False
+    cut: Annotated[float, Interval(ge=0, lt=1)] = USUAL_CUT
+    profiled: str = ""  # a column of groups
+    crossed: str = ""
+    figure: str = "scores"  # in the dialog
+    inches: bool = False
     new: str = ""  # the token of rows to project
     new_row: int = 0
     as_read: bool = False  # the spectra
@@ -85,13 +94,14 @@ class Panels(Checked):
 @dataclass(frozen=True)
 class Zooms(Checked):
     scores_zoom: Window | None = None
+    grouped_zoom: Window | None = None
     biplot_zoom: Window | None = None
     distances_zoom: Window | None = None
     camera: Camera = HOME
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for left, right, bottom, top in filter(None, [self.scores_zoom, self.biplot_zoom, self.distances_zoom]):
+        for left, right, bottom, top in filter(None, (getattr(self, name) for name in ZOOM_ENDS_WITH)):
             if not (left < right and bottom < top):
                 raise InputError("That is as far as the picture can be zoomed.")
 
@@ -104,6 +114,7 @@ class State:
     view: View = field(default_factory=View)
     panels: Panels = field(default_factory=Panels)
     zooms: Zooms = field(default_factory=Zooms)
+    paper: Paper = field(default_factory=Paper)
     study: Study = field(default_factory=Study)
 
     def changed(self, changes: Mapping[str, Any]) -> "State":
@@ -121,6 +132,9 @@ class State:
         moved = {name for name in changes if state.get(name) != self.get(name)}
         if (state.reading, state.options.of_decomposition) != (self.reading, self.options.of_decomposition):
             moved.add("fit")
+        if "rotate" in moved or (state.options.rotate and "components" in moved):
+            moved.add("rotation")
+            state = state.changed({"flip": changes.get("flip")})
         state = state.changed({zoom: None for zoom, causes in ZOOM_ENDS_WITH.items() if moved & causes})
         if state.place.d != self.place.d:
             return State(Place(self.place.page), study=Study(self.study.lesson, present=self.study.present)).changed(

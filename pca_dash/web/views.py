@@ -16,6 +16,7 @@ from pca_dash.web.storage.open_tables import OpenTables
 Show = Callable[..., Props]  # of a Context, and of any more inputs. An output that it leaves out stays as it is.
 # Explore's figures must not wait for its words. `change` sets `drawn` with them, and the next frame sets this.
 PAINTED = Input("painted", "data")
+PREVIEW = "preview"  # the graph that shows a file, and so is never dark
 
 
 def each(prop: str, *ids: str) -> list[Output]:
@@ -93,6 +94,8 @@ def _dumps(value: object) -> bytes:
 def _as_json(figure: Figure, graph: str, context: Context) -> bytes:
     """A mouse keeps the tool that it picked. A finger's tool lasts one gesture, so that the next drag scrolls."""
     layout, screen = figure["layout"], context.showing.screen
+    if graph == PREVIEW:
+        return theme.to_json(figure)
     tool = {"dragmode": False} if screen.touch else {"modebar": layout["modebar"] | {"uirevision": "kept"}}
     meta = layout.get("meta", {}) | {"zoomed": context.state.is_zoomed(graph)}
     return theme.to_json(figure | {"layout": layout | tool | {"clickanywhere": True, "meta": meta}}, screen.dark)

@@ -16,7 +16,7 @@ def is_in_view(board, selector):
 
 def test_a_refusal_is_in_view(visit, save):
     board = visit(width=375, height=600).upload(save(csv(orchard()))).go("data").click(".tick >> text=soil")
-    assert "Only numbers can be" in board.press("variable").text(".problem")
+    assert "Only numbers can be" in board.press("supplementary").text(".problem")
     assert is_in_view(board, ".problem")
 
 

@@ -39,7 +39,7 @@ def test_a_bad_file_leaves_the_last_analysis(board, save, content, cause):
 
 def test_a_choice_that_cannot_be_fitted_is_undone(board, save):
     board.upload(save(CSV)).click("#sidebar summary").click("#shares input")
-    assert "tilt has negatives" in board.text("#shares + .problem")
+    assert "tilt is -0.94 in Tree A0" in board.text("#shares + .problem")
     assert not board.page.is_checked("#shares input")
 
 

@@ -18,16 +18,16 @@ def test_components_page(visit, wine):
     board = visit("components")
     assert "PC1\t4.706\t36.2%" in board.text("#variance")
     assert "0.80\np < 0.001\n\t0.72" in board.text("#associations")
-    assert "scikit-learn\t4.7324" in board.text("#differences")
+    assert "scikit-learn\t4.7324" in board.click("#differences-link summary").text("#differences")
     board.click("#measure >> text=Contributions").click_at("heat", 2, 3)
     assert board.plot("loadings", "[...plot._fullData[0].x]") == pytest.approx(
         sorted(pca_dash.fit(wine).contributions.PC2)[::-1]
     )
     assert board.choose("pair", "alcalinity_of_ash").choose("pair", "proanthocyanins").text("#pair-r") == "r = -0.20"
     low, high = pca_dash.fit(wine).bootstrap()[0].loc["PC1"]
-    assert f"{low:.3g} to {high:.3g}" in board.click("#bootstrap input").text("#variance")
-    assert "not principal components" in board.click("#varimax input").text("#rotated")
-    assert board.click("#variance >> text=95% of the variance").page.input_value("#components input") == "10"
+    assert f"{low:.4g}\t{high:.4g}" in board.click("#bootstrap input").text("#intervals")
+    assert "not principal components" in board.press("Varimax: unrelated").text("#rotated")
+    assert board.click("#count-rules >> text=95% of the variance").page.input_value("#components input") == "10"
 
 
 def test_spectra_get_a_line_and_supplementary_arrows(board, save):

@@ -1,6 +1,6 @@
 """95% intervals for eigenvalues and loadings, from resampled rows."""
 
-from collections.abc import Callable
+from collections.abc import MutableMapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,6 +18,7 @@ MOST_RUNS, LEAST_RUNS = 400, 40
 WORK = 8e10  # multiplications in all runs together
 INSTALMENTS = 20
 BUNDLES, BUNDLE_ABOVE, BUNDLE_VARIABLES = 400, 4000, 200
+Instalments = MutableMapping[int, Array]  # those that are done, by number
 Z = 1.959964
 
 
@@ -44,28 +45,29 @@ def _runs_per_instalment(model: Model) -> int:
     return int(np.clip(WORK / work, LEAST_RUNS, MOST_RUNS)) // INSTALMENTS
 
 
-def advance(model: Model, kept: int) -> float:
+def _done(model: Model, kept: int, shared: Instalments | None) -> Instalments:
+    return model.remember(("resamples", kept), dict[int, Array]) if shared is None else shared
+
+
+def advance(model: Model, kept: int, shared: Instalments | None = None) -> float:
     """Do some more of the work, and say what share is done. This lets a page show progress between requests."""
     kept = min(kept, MOST_COMPONENTS)
     if model.knows(("intervals", kept)):
         return 1
-    done = model.remember(("resamples", kept), list[Array])
-    if (number := len(done)) < INSTALMENTS:
-        moments = _instalment(model, kept, number)
-        done[number : number + 1] = [moments]  # harmless if another thread got there first
+    done = _done(model, kept, shared)
+    if (number := min(set(range(INSTALMENTS)) - set(done), default=None)) is not None:
+        done[number] = _instalment(model, kept, number)  # harmless if another thread got there first
     return len(done) / INSTALMENTS
 
 
-def intervals(model: Model, kept: int, progress: Callable[[float], None] = lambda _: None) -> Intervals:
+def intervals(model: Model, kept: int, shared: Instalments | None = None) -> Intervals:
     if why := why_none(model):
         raise InputError(why)
     kept = min(kept, MOST_COMPONENTS)
 
     def build() -> Intervals:
-        done = model.remember(("resamples", kept), list[Array])[:]
-        for number in range(len(done), INSTALMENTS):
-            progress(number / INSTALMENTS)
-            done.append(_instalment(model, kept, number))
+        before = map(_done(model, kept, shared).get, range(INSTALMENTS))
+        done = [_instalment(model, kept, number) if sums is None else sums for number, sums in enumerate(before)]
         runs = INSTALMENTS * _runs_per_instalment(model)
         mean, square = np.sum(done, axis=0) / runs
         error = np.sqrt(np.maximum(square - mean**2, 0) * runs / (runs - 1)) / _observed_shares(model)[:, None]

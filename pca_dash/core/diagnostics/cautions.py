@@ -12,7 +12,7 @@ from pca_dash.core.rows import Rows
 from pca_dash.tables.arrays import Array, spread
 from pca_dash.tables.infer.whole_numbers import ITEM_LEVELS
 from pca_dash.tables.notes import Note, Rank
-from pca_dash.wording import listing, percent, shorten
+from pca_dash.wording import listing, percent
 
 OWNS_COMPONENT = 90  # a variable's contribution
 MOSTLY, CLOSELY = 0.5, 0.8  # shares of a component's variance
@@ -69,7 +69,7 @@ def _units(model: Model, plotted: tuple[int, ...]) -> Note | None:
         times = deviation[top] / np.median(np.delete(deviation, top))
         if parts[top] >= OWNS_COMPONENT and times >= 3:
             text = (
-                f"PC{component + 1} is almost only {shorten(model.variables[top])}, because in its units "
+                f"{model.name(component)} is almost only {model.short(model.variables[top], 40)}, because in its units "
                 f"it varies {times:,.0f} times as much as a typical variable."
             )
             return Note(text, Rank.WARNING, "Standardise", {"standardise": True, "pareto": False})
@@ -81,7 +81,7 @@ def _one_row(model: Model, plotted: tuple[int, ...]) -> Note | None:
         top, share = model.remember(("largest part", component), partial(_largest_part, model, scores, component))
         if share > MOSTLY and _is_rare(share, len(scores)):
             row = model.rows[[top]]
-            text = f"One row, {model.row_names(row, 30)[0]}, makes up {percent(share)} of PC{component + 1}."
+            text = f"One row, {model.row_names(row, 30)[0]}, makes up {percent(share)} of {model.name(component)}."
             return _excluding(model, row, text)
     return None
 
@@ -102,12 +102,12 @@ def _is_rare(share: float, n: int) -> bool:
 
 def _follower(
     model: Model, plotted: tuple[int, ...], rows: Array, values: Array, least: float
-) -> tuple[int, float] | None:
+) -> tuple[str, float] | None:
     """The first component whose r² with the values is above `least` and beyond chance, and its r."""
     found = correlation(values, np.stack([scores[rows] for scores in model.drawn_scores(plotted)]).T)
     by_chance = 1 - 0.001 ** (2 / max(len(rows) - 2, 1))
     return next(
-        ((c + 1, r) for c, r in zip(plotted, found.tolist(), strict=True) if r**2 > max(least, by_chance)), None
+        ((model.name(c), r) for c, r in zip(plotted, found.tolist(), strict=True) if r**2 > max(least, by_chance)), None
     )
 
 
@@ -121,9 +121,7 @@ def _row_totals(model: Model, plotted: tuple[int, ...]) -> Note | None:
         found := _follower(model, plotted, rows, np.log(totals) if model.key.log else totals, CLOSELY)
     ):
         return None
-    text = (
-        "PC{} mostly follows the total of each row (r = {:.2f}). Divide by it, if it only shows how much was measured."
-    )
+    text = "{} mostly follows the total of each row (r = {:.2f}). Divide by it, if it only shows how much was measured."
     return Note(text.format(*found), Rank.WARNING, "Use shares", {"shares": True})
 
 
@@ -141,7 +139,7 @@ def _gap_counts(model: Model, plotted: tuple[int, ...]) -> Note | None:
     fill, rows = model.prepared.complete.fill, spread(len(model.rows), 5000)
     if not fill or not (found := _follower(model, plotted, rows, fill.per_row[rows].astype(float), MOSTLY)):
         return None
-    text = "PC{} mostly follows the number of gaps in each row (r = {:.2f}), so it may only show what was measured."
+    text = "{} mostly follows the number of gaps in each row (r = {:.2f}), so it may only show what was measured."
     return Note(text.format(*found), Rank.WARNING, "See the gaps", {"page": "data"})
 
 
@@ -151,17 +149,18 @@ def _little(model: Model, plotted: tuple[int, ...]) -> Note | None:
         return None
     text = f"This plane shows only {percent(share)} of the variance, so rows that look close may be far apart."
     if set(plotted) != {0, 1}:
-        return Note(text, Rank.WARNING, "Show PC1 and PC2", {"x": 1, "y": 2})
+        return Note(text, Rank.WARNING, f"Show {model.name(0)} and {model.name(1)}", {"x": 1, "y": 2})
     return Note(text, Rank.WARNING, "Show more planes", {"layout": "pairs"})
 
 
 def _tie(model: Model, plotted: tuple[int, ...]) -> Note | None:
-    if len(plotted) < 2:
+    if len(plotted) < 2 or model is not model.principal:
         return None
     first, second = sorted(plotted)
     larger, smaller = model.eigenvalues[[first, second]]
     # An eigenvalue's relative standard error is about the root of 2 / n (North and others, 1982).
     if 1 - smaller / larger > np.clip(1.5 * np.sqrt(2 / len(model.rows)), 0.02, 0.2):
         return None
-    text = f"PC{first + 1} and PC{second + 1} are nearly tied, so their directions within the plane are arbitrary."
-    return Note(text, Rank.WARNING, "See them rotated", {"page": "components", "varimax": True})
+    pair = f"{model.name(first)} and {model.name(second)}"
+    text = f"{pair} are nearly tied, so their directions within the plane are arbitrary."
+    return Note(text, Rank.WARNING, "See them rotated", {"rotate": "varimax"})

@@ -35,7 +35,7 @@ def of_other_columns(model: Model, kept: int) -> dict[str, Association]:
         found = {name: of_group(model, name, scores) for name in model.groups}
         return found | {name: of_numbers(model, name, scores) for name in supplementary}
 
-    return model.remember(("associations", model.flip, kept), build)
+    return model.remember(("associations", model.flip, kept, model.added), build)
 
 
 def of_group(model: Model, name: str, scores: Array) -> Association:
@@ -53,7 +53,7 @@ def of_group(model: Model, name: str, scores: Array) -> Association:
         weighted = column if weights is None else column * weights
         between, total = np.sum(np.bincount(codes, weighted) ** 2 / np.where(sizes, sizes, 1)), float(weighted @ column)
         shares[component] = min(between / total, 1) if total else np.nan
-    is_fitted = model.prepared.columns[name].reason is Reason.FITTED_CATEGORY
+    is_fitted = model.prepared.columns[name].reason is Reason.FITTED_CATEGORY or name in model.dataset.orders
     return Association("η²", shares, len(codes), used, weights is None and not is_fitted)
 
 
@@ -66,7 +66,10 @@ def why_untested(model: Model) -> str:
     """Empty if every column has its p-values."""
     if model.weights is not None:
         return why_absent(model, "p-values")
-    return when(model.dataset.indicators, "A fitted category has no p-value, since it helped to make the components.")
+    fitted = when(
+        model.dataset.indicators, "A fitted category has no p-value, since it helped to make the components. "
+    )
+    return fitted + when(model.dataset.orders, "Clusters and named groups have none, since they were made to differ.")
 
 
 def correlation(values: Array, others: Array, weights: Array | None = None) -> Array:

@@ -47,9 +47,9 @@ def describe(model: Model, component: int) -> Sentence:
     if len(loadings) > 3 and len(notable) > len(loadings) / 2 and (loadings.min() > 0 or loadings.max() < 0):
         verb, most = sides[0]
         what = f"the {shape}" if shape else "overall size"
-        return Sentence(f"PC{component + 1}", f"is {what}: it {verb} with every variable, most with {listing(most)}.")
+        return Sentence(model.name(component), f"is {what}: it {verb} with every variable, most with {listing(most)}.")
     said = ", and ".join(f"{verb} with {listing(some)}" for verb, some in sides)
-    return Sentence(f"PC{component + 1}", f"{when(shape, f'is the {shape}: it ')}{said}.")
+    return Sentence(model.name(component), f"{when(shape, f'is the {shape}: it ')}{said}.")
 
 
 def _of_spectrum(model: Model, component: int, loadings: Array) -> Sentence:
@@ -63,7 +63,7 @@ def _of_spectrum(model: Model, component: int, loadings: Array) -> Sentence:
     }
     said = ", and ".join(f"{verb} most around {listing(names)}" for verb, names in sides.items() if names)
     return Sentence(
-        f"PC{component + 1}", said + when(len(stretches) == 1, ", and moves the whole spectrum one way") + "."
+        model.name(component), said + when(len(stretches) == 1, ", and moves the whole spectrum one way") + "."
     )
 
 
@@ -75,7 +75,7 @@ def of_references(model: Model, components: tuple[int, ...]) -> list[Sentence]:
         best = int(np.nan_to_num(np.abs(found.values)).argmax())
         if abs(found.values[best]) > max(CLOSE, BEYOND_CHANCE / np.sqrt(found.rows + BEYOND_CHANCE**2)):
             said.append(
-                Sentence(shorten(name, 28), f"follows PC{components[best] + 1} (r = {found.values[best]:.2f}).")
+                Sentence(shorten(name, 28), f"follows {model.name(components[best])} (r = {found.values[best]:.2f}).")
             )
     return said
 
@@ -87,7 +87,11 @@ def curve_shape(model: Model, component: int) -> str:
     crossings = int(np.count_nonzero(np.diff(clear > 0)))
     is_broad = len(loadings) >= LEAST_ON_A_CURVE and np.max(model.loadings([0]) ** 2) < 0.5  # no one variable's own
     are_terms = is_broad and all(re.search(r"\d", name) for name in model.variables)
-    return SHAPES[component] if model.key.is_in_time and are_terms and crossings == component < len(SHAPES) else ""
+    return (
+        SHAPES[component]
+        if model is model.principal and model.key.is_in_time and are_terms and crossings == component < len(SHAPES)
+        else ""
+    )
 
 
 def best_separations(model: Model, components: tuple[int, ...]) -> list[Sentence]:
@@ -95,7 +99,7 @@ def best_separations(model: Model, components: tuple[int, ...]) -> list[Sentence
     scores = np.stack(model.drawn_scores(components)).T
     rows = len(scores) if model.weights is None else max(effective_rows(model.weights), 2)
     best: dict[int, tuple[float, float, str]] = {}
-    for name in model.groups[:MOST_GROUPS]:
+    for name in [name for name in model.groups if name not in model.dataset.orders][:MOST_GROUPS]:
         chance = (len(levels(model.dataset, name).names) - 1) / (rows - 1)
         deviation = np.sqrt(2 * abs(chance * (1 - chance)) / (rows + 1))
         for component, share in zip(components, of_group(model, name, scores).values, strict=True):
@@ -103,5 +107,5 @@ def best_separations(model: Model, components: tuple[int, ...]) -> list[Sentence
                 best[component] = max(best.get(component, (0, 0, "")), (share - chance, share, name))
     by_group: dict[str, list[str]] = {}
     for component, (_, share, name) in sorted(best.items()):
-        by_group.setdefault(name, []).append(f"{percent(share)} of PC{component + 1}")
+        by_group.setdefault(name, []).append(f"{percent(share)} of {model.name(component)}")
     return [Sentence(shorten(name, 28), f"accounts for {listing(parts)}.") for name, parts in by_group.items()]

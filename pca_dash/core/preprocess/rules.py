@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -40,16 +40,16 @@ class Rule(NamedTuple):
         return " ".join(self)
 
     @classmethod
-    def parse(cls, text: str, dataset: Dataset) -> "Rule":
+    def parse(cls, text: str, columns: Collection[str]) -> "Rule":
         """A name or a value may itself hold a sign, so the longest name of a column counts."""
         signs = list(_SIGN.finditer(text))
         if not signs:
             raise InputError(f"The rule {text[:60]!r} needs a column, one of {' '.join(COMPARISONS)} and a value.")
         for sign in reversed(signs):
-            if column := _spelled(text[: sign.start()], list(dataset.columns)):
+            if column := _spelled(text[: sign.start()], list(columns)):
                 value = text[sign.end() :].strip()
                 return cls(column, SPELLINGS.get(sign[0], sign[0]), value)
-        raise no_such_column(_unquoted(text[: signs[0].start()]), list(dataset.columns))
+        raise no_such_column(_unquoted(text[: signs[0].start()]), list(columns))
 
     def holds(self, dataset: Dataset) -> Array:
         """For each row. A gap meets no rule but one that asks for a blank."""

@@ -22,7 +22,7 @@ from pca_dash.core.preprocess.step import Reversible, Step
 from pca_dash.core.rows import Rows
 from pca_dash.core.shuffling import effective_rows
 from pca_dash.errors import InputError, LayoutError
-from pca_dash.memo import NAME_BYTES, lazy
+from pca_dash.memo import NAME_BYTES, Memo, lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Column, Reason, Role, by_reason, label_of, named
 from pca_dash.tables.dataset import Dataset
@@ -39,7 +39,8 @@ class Prepared:
     columns: dict[str, Column]  # with the roles in force
     variables: list[str]
     complete: Complete
-    complete_key: Hashable  # in the dataset's memo
+    memo: Memo  # the dataset's
+    complete_key: Hashable  # in it
     picked: Array  # the variables' columns in complete.values
     excluded: Array  # mask of the rows that the user left out by hand
     wanted: Array  # and of those that neither that nor a rule left out
@@ -147,7 +148,7 @@ def _choose(dataset: Dataset, options: Options) -> _Choice:
         note = _omission(dataset, label, "Excluded", np.flatnonzero(excluded), "at your request")
         notes.append(note._replace(fix="Bring all back", changes={"exclude": (), "exclude_rows": ""}))
     by_rule = np.ones(dataset.rows, bool)
-    if parsed := [rules.Rule.parse(text, dataset) for text in options.where]:
+    if parsed := [rules.Rule.parse(text, dataset.columns) for text in options.where]:
         by_rule, said = rules.meeting(dataset, parsed), rules.in_words(parsed)
         if (left := int(np.sum(by_rule & ~excluded))) < LEAST_ROWS:
             raise InputError(f"Keeping {said} leaves {count(left, 'row')}, and PCA needs at least {LEAST_ROWS}.")
@@ -208,7 +209,16 @@ def _prepare(dataset: Dataset, options: Options) -> Prepared:
         *_weights_and_categories(columns, options, matrix.weights),
     ]
     return Prepared(
-        columns, names, matrix, key, np.array(picked), excluded, by_rule & ~excluded, spectrum, tuple(notes)
+        columns,
+        names,
+        matrix,
+        dataset.memo,
+        key,
+        np.array(picked),
+        excluded,
+        by_rule & ~excluded,
+        spectrum,
+        tuple(notes),
     )
 
 

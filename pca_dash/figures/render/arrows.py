@@ -10,7 +10,7 @@ from pca_dash.figures.render.theme import Trace
 from pca_dash.figures.render.viewport import Viewport
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
-from pca_dash.wording import shorten
+from pca_dash.wording import short_names
 
 OPACITIES, REPRESENTED = np.array([0.3, 0.6, 1]), [0.3, 0.6]  # and the cos² at which each gives way to the next
 LABEL_LENGTH = 22
@@ -30,10 +30,12 @@ class Arrows:
     levels: int = 0  # how many of the first are points, for levels of a category
 
     @lazy
+    def _short(self) -> dict[str, str]:
+        return short_names(self.names, LABEL_LENGTH)
+
+    @lazy
     def _labels(self) -> tuple[list[int], Array]:
-        return labels.place(
-            self.tips, [shorten(name, LABEL_LENGTH, self.names) for name in self.names], self.viewport, arrows=True
-        )
+        return labels.place(self.tips, [self._short[name] for name in self.names], self.viewport, arrows=True)
 
     def traces(self, marked: tuple[str, ...] = ()) -> list[Trace]:
         if not self.names:
@@ -65,7 +67,7 @@ class Arrows:
             "showlegend": False,
         }
         placed, boxes = self._labels
-        texts = [shorten(self.names[label], LABEL_LENGTH, self.names) for label in placed]
+        texts = [self._short[self.names[label]] for label in placed]
         said = labels.trace(texts, boxes, self.viewport, [colours[label] for label in placed])
         said["textfont"]["weight"] = [700 if self.names[label] in marked else 400 for label in placed]
         return [*shafts, heads, said]

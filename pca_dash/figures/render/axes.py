@@ -8,10 +8,10 @@ from pca_dash.core.model import Model
 from pca_dash.figures.render import labels, theme
 from pca_dash.figures.render.theme import Size
 from pca_dash.tables.arrays import Array
-from pca_dash.wording import shorten
+from pca_dash.wording import short_names, shorten
 
 ROW_HEIGHT = 15  # pixels for a name
-LONGEST_NAME, CHARACTER_WIDTH = 20, 7
+LONGEST_NAME, CHARACTER_WIDTH = 26, 7
 
 
 def component_axis(title: str, shown: int, size: Size) -> dict[str, Any]:
@@ -31,7 +31,7 @@ def share_axis(title: str, top: float) -> dict[str, Any]:
 def named_axis(names: list[str], size: Size) -> tuple[dict[str, Any], dict[str, int]]:
     """A vertical axis of variables, naming as many as fit, and the margins that it needs."""
     step = -(-len(names) * (ROW_HEIGHT - 2) // max(size.height - theme.TOP - theme.BOTTOM, 1))
-    said = [shorten(name, min(LONGEST_NAME, int(size.width / 2 / CHARACTER_WIDTH)), names) for name in names[::step]]
+    said = list(short_names(names[::step], min(LONGEST_NAME, int(size.width / 2 / CHARACTER_WIDTH))).values())
     axis = theme.axis(
         tickvals=list(range(0, len(names), step)),
         ticktext=[theme.escape(name) + " " for name in said],
@@ -58,4 +58,8 @@ def spectrum_axis(names: list[str], positions: Array, ends: list[float]) -> dict
 
 def score_title(model: Model, component: int) -> str:
     share = model.shares[component]
-    return f"PC{component + 1} ({share:.1%})" if share >= 0.0005 else f"PC{component + 1} (under 0.1%)"
+    return f"{component_label(model, component)} ({f'{share:.1%}' if share >= 0.0005 else 'under 0.1%'})"
+
+
+def component_label(model: Model, component: int, length: int = 32) -> str:
+    return theme.escape(shorten(model.name(component), length))

@@ -10,6 +10,7 @@ from pca_dash.tables.arrays import Array
 
 HEIGHT = theme.FONT_SIZE + 4
 GAP = 4
+TYPICAL = 0.9  # of `width`, which is enough for a longer text
 MOST_CROSSINGS = 3
 _TURNS = np.radians([0, 35, -35, 70, -70, 100, -100, 180])
 

@@ -24,7 +24,7 @@ def dots(x: Array, y: Array, rows: Array, style: RowStyle, viewport: Viewport) -
     rows = np.random.default_rng(0).permutation(rows)  # or a sorted table's last group would cover the others
     selected = np.ones(len(rows), bool) if style.selected is None else style.selected[rows]
     symbols = style.shapes.codes[rows] if style.shapes else np.zeros(len(rows), np.uint8)
-    radius = DOT_DETAIL * (1.9 if len(rows) < 6000 or style.shapes else 1.45)
+    radius = max(style.view.point_size, 0.5) * DOT_DETAIL * (1.9 if len(rows) < 6000 or style.shapes else 1.45)
     stamps = _stamps(radius)
     edge = stamps.shape[1] // 2
     columns, lines = DOT_DETAIL * viewport.width, DOT_DETAIL * viewport.height
@@ -107,7 +107,8 @@ def _palette(style: RowStyle) -> Array:
     if isinstance(style.colouring, Categories):
         return rgb(style.colouring.colours)
     stops = np.linspace(0, STEPS - 1, len(theme.VIRIDIS))
-    ramp = np.column_stack([np.interp(np.arange(STEPS), stops, channel) for channel in rgb(theme.VIRIDIS).T])
+    colours = list(map(theme.grey, theme.VIRIDIS)) if style.view.palette == "grey" else theme.VIRIDIS
+    ramp = np.column_stack([np.interp(np.arange(STEPS), stops, channel) for channel in rgb(colours).T])
     return np.vstack([ramp, rgb([theme.NEUTRAL])])
 
 

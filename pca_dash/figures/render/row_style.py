@@ -1,13 +1,13 @@
 """How rows are told apart in every view: colour, shape, selection and the words on hover."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, replace
 from itertools import count, repeat
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pca_dash.core.levels import BLANK, levels
+from pca_dash.core.levels import BLANK, REST, levels
 from pca_dash.core.model import Model
 from pca_dash.figures.render import theme
 from pca_dash.figures.view import View
@@ -31,13 +31,12 @@ class Categories:
     names: list[str]
     counts: list[int]
     has_rest: bool = False
+    colours: list[str] = field(default_factory=list)
 
     @property
-    def colours(self) -> list[str]:
-        if not self.column:
-            return [theme.CATEGORIES[0]]
-        colours = theme.CATEGORIES[: len(self.names)]
-        return [*colours[:-1], theme.NEUTRAL] if self.has_rest or self.names[-1] == BLANK else colours
+    def real(self) -> int:
+        """How many of the first are groups, and not merely what is left."""
+        return len(self.names) - (self.has_rest or self.names[-1] in (BLANK, REST))
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +115,7 @@ class RowStyle:
     def colour_column(self) -> str:
         if self.view.colour is not None and (self.view.colour in self.model.dataset.columns or not self.view.colour):
             return self.view.colour
-        if self.model.key.is_in_time:
+        if self.model.key.is_in_time and not self.model.dataset.orders:
             return self.model.timeline.column
         references = self.model.prepared.named(Role.SUPPLEMENTARY) if self.model.key.is_spectral else []
         sized = ((name, len(levels(self.model.dataset, name).names)) for name in self.model.groups[:20])
@@ -125,7 +124,22 @@ class RowStyle:
     @lazy
     def colouring(self) -> Categories | Scale:
         model, name = self.model, self.colour_column
-        return model.remember(("colouring", name), lambda: self._colouring(name))
+        found = model.remember(("colouring", name, model.added), lambda: self._colouring(name))
+        if isinstance(found, Scale):
+            return found
+        usual = [*theme.PALETTES[self.view.palette][: found.real], theme.NEUTRAL]
+        chosen = {group: colour for column, group, colour in self.view.colours if column == name}
+        chosen = {} if self.view.palette == "grey" else chosen
+        return replace(
+            found, colours=[chosen.get(group, colour) for group, colour in zip(found.names, usual, strict=False)]
+        )
+
+    @property
+    def look(self) -> Hashable:
+        """All that an image of the rows depends on, but for their places."""
+        view = self.view
+        chosen = view.palette, view.colours, view.point_size, view.selected
+        return self.colour_column, view.shape, self.model.added, self.dark, *chosen
 
     def _colouring(self, name: str) -> Categories | Scale:
         rows = len(self.model.rows)
@@ -152,9 +166,11 @@ class RowStyle:
     @lazy
     def shapes(self) -> Categories | None:
         model, name = self.model, self.view.shape
+        if not name and self.view.palette == "grey" and isinstance(self.colouring, Categories):
+            name = self.colour_column
         if name not in model.dataset.columns:
             return None
-        return model.remember(("shapes", name), lambda: _categories(model, name, len(theme.SYMBOLS)))
+        return model.remember(("shapes", name, model.added), lambda: _categories(model, name, len(theme.SYMBOLS)))
 
     @property
     def legend(self) -> dict[str, list[Key]]:

@@ -13,10 +13,11 @@ from pca_dash.figures.render.viewport import Viewport, Window, within
 from pca_dash.tables.arrays import Array, spread
 from pca_dash.wording import shorten
 
-MOST_POINTS = 2000
+MOST_POINTS, MOST_ON_PAPER = 2000, 10_000  # a file can wait for more, and they stay vectors in it
+SIZES = {MOST_POINTS + 1: 3, 1001: 4, 301: 5.5, 0: 7}  # of a point, from so many rows
 EXTREME_POINTS = 100
 SELECTED_POINTS = 300  # so few would be lost in an image
-MOST_LABELS = 250
+MOST_LABELS, EXTREME_LABELS = 250, 10
 FAINT, FAINT_IN_THE_DARK = 0.47, 0.65  # the opacity of rows behind arrows
 
 
@@ -44,12 +45,13 @@ class Layer(NamedTuple):
     rows: Array  # those drawn as points
 
 
-def draw_rows(cloud: Cloud, style: RowStyle, viewport: Viewport, faint: bool = False, most: int = MOST_POINTS) -> Layer:
+def draw_rows(cloud: Cloud, style: RowStyle, viewport: Viewport, faint: bool = False, most: int = 0) -> Layer:
+    most = most or (MOST_POINTS if style.merged else MOST_ON_PAPER)
     rows, source = np.arange(min(len(cloud.x), most)), None
     if len(cloud.x) > most:
-        key = "rows", cloud.key, style.colour_column, style.view.shape, style.view.selected, style.dark, viewport, most
+        key = "rows", cloud.key, style.look, viewport, most
         rows, source = style.model.remember(key, lambda: _many_rows(cloud, style, viewport, most))
-    size = 4 if source or len(rows) > 1000 else 5.5 if len(rows) > 300 else 7
+    size = 4 if source else next(size for least, size in SIZES.items() if len(rows) >= least)
     faded = FAINT_IN_THE_DARK if style.dark else FAINT
     axes = {"x": cloud.x, "y": cloud.y}
     traces = point_traces(axes, cloud.names, rows, style, size - 1 if faint else size, faded if faint else 0.9)
@@ -72,7 +74,7 @@ def _many_rows(cloud: Cloud, style: RowStyle, viewport: Viewport, most: int) -> 
         if len(in_view) <= most:
             return in_view, None
     rows = style.model.remember(("extremes", cloud.key), lambda: extremes([cloud.x, cloud.y], EXTREME_POINTS))
-    rows = rows[: EXTREME_POINTS * most // MOST_POINTS]
+    rows = rows[: EXTREME_POINTS * min(most, MOST_POINTS) // MOST_POINTS]
     if style.selected is not None and np.count_nonzero(style.selected) <= SELECTED_POINTS:
         rows = np.union1d(rows, np.flatnonzero(style.selected))
     if len(cloud.x if in_view is None else in_view) > raster.MOST_DOTS:
@@ -98,11 +100,13 @@ def point_traces(
     """A trace for each colour."""
     colouring, filled = style.colouring, style.model.prepared.filled
     hover = np.array(style.hover(rows), object)
-    template = "%{text}<br>" + ", ".join(f"{name} %{{{axis}:.4~g}}" for axis, name in zip(axes, names, strict=True))
+    template = "%{text}<br>" + ", ".join(
+        f"{theme.escape(name)} %{{{axis}:.4~g}}" for axis, name in zip(axes, names, strict=True)
+    )
     traces = []
     for name, part, paint in _by_colour(style, rows):
         some = rows[part]
-        marker = {"size": size, "opacity": opacity, **paint}
+        marker = {"size": size * style.view.point_size, "opacity": opacity, **paint}
         if style.shapes:
             marker["symbol"] = np.array(list(theme.SYMBOLS))[style.shapes.codes[some]].tolist()
         if filled is not None and filled[some].any():
@@ -154,6 +158,9 @@ def place_labels(
 ) -> tuple[Array, list[str], Array]:
     """The rows whose labels have room, their labels and the boxes. The selected go first, then those furthest out."""
     rows = rows[within(viewport.window, cloud.x[rows], cloud.y[rows])]
+    if style.view.labels and style.view.labelled == "selected":
+        rows = rows[:0] if style.selected is None else rows[style.selected[rows]]
+    most = min(most, EXTREME_LABELS) if style.view.labels and style.view.labelled == "extreme" else most
     points = np.column_stack([cloud.x[rows], cloud.y[rows]])
     order = np.argsort(-np.hypot(*(points / viewport.units).T), kind="stable")
     if style.selected is not None:

@@ -20,6 +20,11 @@ CATEGORIES = (
     "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #7f62c9 #999933 #a8326a #44aa99 "
     "#8c6239 #ee8866 #5566aa #bbcc33 #aa4499 #117733 #cc6677 #77aadd #ddcc77 #ffaabb"
 ).split()
+PALETTES = {
+    "usual": CATEGORIES,
+    "muted": [*"#332288 #88ccee #44aa99 #117733 #999933 #ddcc77 #cc6677 #882255 #aa4499".split(), *CATEGORIES[:11]],
+    "grey": "#000000 #9c9c9c #606060 #c4c4c4".split() * 5,  # the shapes tell more groups apart
+}
 VIRIDIS = ["#482878", "#3e4a89", "#31688e", "#26828e", "#1f9e89", "#35b779", "#6dcd59", "#b4de2c", "#f0d722"]
 DARK = {
     INK: "#e7eaf1",
@@ -33,8 +38,9 @@ DARK = {
     **dict(zip(VIRIDIS, ["#9068d8", "#7484d8", "#559bd0", "#3ab0be", "#2dc0a8"], strict=False)),
     **{  # a quarter of the way to white
         colour: f"#{bytes((3 * channel + 255) // 4 for channel in bytes.fromhex(colour[1:])).hex()}"
-        for colour in CATEGORIES
+        for colour in (*CATEGORIES, *PALETTES["muted"])
     },
+    **{"#000000": "#ffffff", "#606060": "#cccccc", "#c4c4c4": "#707070"},
 }
 # All that Plotly can draw in three dimensions, so that one legend serves every view.
 SYMBOLS = {
@@ -50,7 +56,6 @@ SYMBOLS = {
 FONT = "Inter, Helvetica, Arial, sans-serif"
 FONT_SIZE = 11
 LEFT, RIGHT, TOP, BOTTOM = 50, 10, 8, 40
-LEGEND_ROOM, CAPTION_ROOM = 170, 26
 CONFIG = {"showSendToCloud": False, "displaylogo": False}
 DRAG_ALONG: dict[str, Any] = {"dragmode": "select", "selectdirection": "h"}  # a drag picks a stretch of the x axis
 
@@ -75,6 +80,12 @@ def under_the_pointer(text: str) -> str:
 
 def themed(colour: str, dark: bool) -> str:
     return DARK.get(colour, colour) if dark else colour
+
+
+def grey(colour: str) -> str:
+    """As dark as it looks."""
+    level = round(np.dot(list(bytes.fromhex(colour[1:])), [0.3, 0.59, 0.11]))
+    return f"#{bytes([level] * 3).hex()}"
 
 
 def translucent(colour: str, opacity: float) -> str:
@@ -146,22 +157,6 @@ def segments(starts: Any, ends: Any, colour: str, **more: Any) -> Trace:
     """Many separate lines in one trace, in two dimensions or three."""
     path = np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, starts.shape[1]).T
     return line(path[0], path[1], colour, **more) | ({"type": "scatter3d", "z": path[2]} if len(path) > 2 else {})
-
-
-def standalone(drawn: Figure) -> Figure:
-    """A figure with its own legend and caption, for use away from the page. The plot keeps its size."""
-    layout = drawn["layout"] | {"margin": dict(drawn["layout"]["margin"])}
-    if "coloraxis" in layout or any(trace.get("showlegend") for trace in drawn["data"]):
-        layout["showlegend"] = True
-        layout["width"] += LEGEND_ROOM
-        layout["margin"]["r"] += LEGEND_ROOM
-    if "coloraxis" in layout:
-        layout["coloraxis"] = layout["coloraxis"] | {"showscale": True}
-    if caption := layout.get("meta", {}).get("caption"):
-        layout["title"] = {"text": caption, "font": {"size": 12}, "x": 0, "xref": "paper"}
-        layout["height"] += CAPTION_ROOM
-        layout["margin"]["t"] += CAPTION_ROOM
-    return {"data": drawn["data"], "layout": layout}
 
 
 def to_json(drawn: Figure, dark: bool = False) -> bytes:

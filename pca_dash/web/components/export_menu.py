@@ -34,12 +34,15 @@ def further_files(context: Context) -> list[Component]:
 
 
 def figure_buttons(context: Context) -> list[Component]:
-    def button(graph: str, title: str, kind: str) -> Component:
-        said = f"{title} as {kind.upper()}"
-        return html.Button(kind.upper(), **w.attributes(data_figure=graph, data_kind=kind, aria_label=said))
+    def line(graph: str, title: str) -> Component:
+        files = [
+            w.figure_button(kind.upper(), graph, kind, **w.attributes(aria_label=f"{title} as {kind.upper()}"))
+            for kind in ("svg", "png")
+        ]
+        said = w.attributes(aria_label=f"Size and style of {title}")
+        return html.Div(
+            [html.Span(title), w.button("Style…", {"page": "figure", "figure": graph}, **said), *files],
+            className="buttons",
+        )
 
-    return [
-        html.Div([html.Span(title), button(graph, title, "svg"), button(graph, title, "png")], className="buttons")
-        for page in in_view(context.state)
-        for graph, (title, _) in page.figures.items()
-    ]
+    return [line(graph, it.title) for page in in_view(context.state) for graph, it in page.figures.items()]

@@ -19,7 +19,7 @@ from pca_dash.web.components import (
 )
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Context, Page, Props
-from pca_dash.web.pages import PAGES, PARTS, explore
+from pca_dash.web.pages import PAGES, PARTS, TABS, explore
 from pca_dash.web.state import path_of
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.views import PAINTED, add_view, due, each
@@ -107,7 +107,7 @@ def register(app: Dash, tables: OpenTables) -> None:
 
 def describe(context: Context) -> Props:
     shown = {
-        "nav.children": [_link(context, name, page.title) for name, page in PAGES.items()],
+        "nav.children": [_link(context, page.name, page.title) for page in TABS],
         "export-figures.children": export_menu.figure_buttons(context),
         "questions.children": questions.asked(context),
         "sample-sheet.children": sample_sheet.said(context),

@@ -15,6 +15,7 @@ from pca_dash.web.components import widgets as w
 from pca_dash.web.components.preparation import KINDS
 from pca_dash.web.context import Action, Changes, Context, Handler, Props
 from pca_dash.web.views import come_back_for, each
+from pca_dash.wording import shorten
 
 MOST_AXES = 100
 GAP_METHODS = {
@@ -159,9 +160,11 @@ def _suggestion(context: Context) -> str:
 
 
 def _axes(context: Context) -> Props:
-    model, view = context.model, context.state.view
+    model, view = context.shown, context.state.view
     axes = view.axes(model, 3)
-    choices = w.options_of({c + 1: f"PC{c + 1}" for c in sorted({*range(min(model.rank, MOST_AXES)), *axes})})
+    choices = w.options_of(
+        {c + 1: shorten(model.name(c), 24) for c in sorted({*range(min(model.rank, MOST_AXES)), *axes})}
+    )
     shown: Props = {"z-field.hidden": view.layout != "3d" or model.rank < 3}
     for name, axis in zip("xyz", cycle(axes), strict=False):
         shown |= {f"{name}.options": choices, f"{name}.value": axis + 1}
@@ -233,7 +236,7 @@ def _leave_out(context: Context, action: Action) -> Changes:
 def _flip(context: Context, action: Action) -> Changes:
     if action.value not in ("x", "y"):
         raise InputError("Only the horizontal and the vertical axis can be flipped.")
-    axis = context.state.view.axes(context.model)[0 if action.value == "x" else -1]
+    axis = context.state.view.axes(context.shown)[0 if action.value == "x" else -1]
     return {"flip": sorted(set(context.state.options.flip) ^ {axis + 1})}
 
 

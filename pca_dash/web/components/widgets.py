@@ -3,18 +3,21 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote
 
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from pca_dash.core.options import LONGEST_NAME
+from pca_dash.exports.sheets import Sheet
 from pca_dash.figures.render import theme
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.web.context import Context
-from pca_dash.wording import shorten
+from pca_dash.wording import short_names, when
 
 MOST_OPTIONS = 200  # a longer list is searched on the server
+FIGURE_FILES = {"svg": "SVG", "pdf": "PDF", "png": "PNG", "copy": "Copy"}
 REPEATS: dict[str, Any] = {"data-repeats": "yes"}  # for a button that counts both halves of a double click
 # Dash resizes a figure that has no size. Autoscale stands in for a reset, since the server picks the ranges.
 NO_FIGURE = {"data": [], "layout": {"width": 10, "height": 10}}
@@ -87,7 +90,7 @@ def name_options(context: Context, control: str, names: Iterable[str], chosen: S
     sought = context.showing.searches.get(control, "").casefold()
     matching = (name for name in names if sought in name.casefold())
     listed = dict.fromkeys([*islice(matching, MOST_OPTIONS), *filter(None, chosen)])
-    return [{"value": name, "label": shorten(name, 60), "search": name} for name in listed]
+    return [{"value": name, "label": short, "search": name} for name, short in short_names(list(listed), 60).items()]
 
 
 def button(label: Any, changes: Mapping[str, Any] | None = None, kind: str = "", **more: Any) -> Component:
@@ -129,13 +132,19 @@ def picture(svg: str) -> str:
     return f"data:image/svg+xml,{quote(svg)}"
 
 
+def figure_button(label: str, figure: str, kind: str, **more: Any) -> Component:
+    return html.Button(label, **attributes(data_figure=figure, data_kind=kind), **more)
+
+
 def download(label: Any, file: str, kind: str = "") -> Component:
     return html.Button(label, className=kind, **attributes(data_download=file))
 
 
-def graph(name: str, description: str, *over: Component, tools: bool | list[str] = False) -> Component:
+def graph(
+    name: str, description: str, *over: Component, tools: bool | list[str] = False, static: bool = False
+) -> Component:
     """The box is measured, and the figure drawn to its size. `tools` may name the only ones that it has."""
-    config: Any = GRAPH_CONFIG | {"displayModeBar": bool(tools)}
+    config: Any = GRAPH_CONFIG | {"displayModeBar": bool(tools), "staticPlot": static}
     config |= {"modeBarButtons": [tools]} if isinstance(tools, list) else {}
     drawn = dcc.Graph(name, figure=NO_FIGURE, config=config, responsive=False, clear_on_unhover=tools is True)
     return html.Div(
@@ -172,10 +181,38 @@ def chosen_if(is_chosen: object, cells: Sequence[Component]) -> Component:
     return html.Tr(cells, className="chosen" if is_chosen else None)
 
 
-def table(head: Sequence[Any], rows: Iterable[Any], kind: str = "") -> Component:
-    """Each row is its cells, or a ready `html.Tr`."""
-    body = [row if isinstance(row, html.Tr) else html.Tr([html.Td(cell) for cell in row]) for row in rows]
-    return html.Table(
-        [html.Thead(html.Tr([html.Th(cell) if cell != "" else html.Td() for cell in head])), html.Tbody(body)],
-        className=kind,
-    )
+def table(head: Sequence[Any], rows: Iterable[Any], kind: str = "", foot: Sequence[Sequence[str]] = ()) -> Component:
+    """Each row is its cells, or a ready `html.Tr`. The page's script sorts it by a heading, and copies it."""
+
+    def line(row: Any) -> Component:
+        return row if isinstance(row, html.Tr) else html.Tr([html.Td(cell) for cell in row])
+
+    copy = html.Button(className="copy", title="Copy this table", **attributes(aria_label="Copy this table"))
+    headings = [html.Th([copy, cell] if at == 0 else cell, tabIndex=0) for at, cell in enumerate(head)]
+    parts = [html.Thead(html.Tr(headings)), html.Tbody(list(map(line, rows)))]
+    return html.Table([*parts, *([html.Tfoot(list(map(line, foot)))] if foot else [])], className=kind)
+
+
+def shade(value: float) -> str:
+    """The class of a cell that darkens with the size of a number between -1 and 1."""
+    return f"shade{int(min(abs(value), 1) * 3.99) if value == value else 0}{when(value < 0, ' below')}"
+
+
+def sheet(found: Sheet) -> list[Component]:
+    rows: list[Any] = found.rows
+    if found.shades is not None:
+        rows = [
+            html.Tr(
+                [html.Td(first), *(html.Td(cell, className=shade(it)) for cell, it in zip(cells, shades, strict=True))]
+            )
+            for (first, *cells), shades in zip(found.rows, found.shades.tolist(), strict=True)
+        ]
+    laid_out = table(found.head, rows, "numbers shaded", found.foot)
+    return [html.Div(laid_out, className="wide"), html.P(found.said, className="hint")]
+
+
+def typed(name: str, key: Any, value: str, label: str, kind: Literal["text", "color"] = "text") -> Component:
+    """A box that a view can make any number of. Its handler gets the key and the text, once that is entered."""
+    box = dcc.Input(value, kind, maxLength=LONGEST_NAME, placeholder=label)
+    data = attributes(data_typed=name, data_value=json.dumps(key))
+    return html.Label([html.Span(label, className="unseen"), box], className="typed", **data)

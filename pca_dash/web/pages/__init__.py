@@ -1,10 +1,13 @@
 """One module or folder for each page. Pages never import each other."""
 
 from pca_dash.web.context import Page
-from pca_dash.web.pages import components, data, explore, learn, outliers, spectra_and_series
+from pca_dash.web.pages import components, data, explore, figure_dialog, groups, learn, outliers, spectra_and_series
 from pca_dash.web.state import State
 
-PAGES = {module.PAGE.name: module.PAGE for module in (explore, components, outliers, data, learn)}
+TABS = [module.PAGE for module in (explore, components, groups, outliers, data, learn)]
+FIGURES = {name: drawing for page in (*TABS, spectra_and_series.PAGE) for name, drawing in page.figures.items()}
+_HOMES = dict.fromkeys(FIGURES, explore.PAGE.name) | {name: page.name for page in TABS for name in page.figures}
+PAGES = {page.name: page for page in (*TABS, figure_dialog.page(FIGURES, _HOMES))}
 # What is in the layout only while it is needed, since each component on the page slows every callback.
 PARTS = {page.name: page for page in (*PAGES.values(), spectra_and_series.PAGE) if page is not explore.PAGE}
 

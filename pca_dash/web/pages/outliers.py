@@ -7,6 +7,7 @@ from dash.development.base_component import Component
 from pca_dash.core.diagnostics import outliers, skew
 from pca_dash.core.diagnostics.outliers import LEVELS, Distances
 from pca_dash.core.interpret import contrast
+from pca_dash.core.rows import Rows
 from pca_dash.exports.prose import tally
 from pca_dash.figures.distances import distance_cloud, draw_distances, has_q, new_points
 from pca_dash.figures.render import picking
@@ -14,7 +15,7 @@ from pca_dash.figures.render.scatter import Cloud
 from pca_dash.figures.render.theme import Figure
 from pca_dash.web.components import selection, upload
 from pca_dash.web.components import widgets as w
-from pca_dash.web.context import Action, Changes, Context, Page, Props
+from pca_dash.web.context import Action, Changes, Context, Drawing, Page, Props
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.views import add_view, due, each
 from pca_dash.wording import count, figure, percent, shorten
@@ -42,6 +43,7 @@ def layout() -> list[Component]:
             "Why it is odd",
             w.scroller("oddity", "What makes one row odd"),
             hint="Click any row to see what sets it apart",
+            tools=[html.Div(id="oddity-tools", className="buttons")],
         ),
         w.card(
             "new-rows",
@@ -59,7 +61,16 @@ def _cloud(context: Context, _: int = 0) -> Cloud:
 def register(app: Dash, tables: OpenTables) -> None:
     add_view(app, tables, draw, [Output("distances", "figure")], due("outliers"))
     words = [
-        *each("children", "distances-hint", "ranked-title", "ranked-hint", "ranked", "oddity-title", "oddity"),
+        *each(
+            "children",
+            "distances-hint",
+            "ranked-title",
+            "ranked-hint",
+            "ranked",
+            "oddity-title",
+            "oddity-tools",
+            "oddity",
+        ),
         *each("children", "new-rows-hint", "new-rows"),
         *each("hidden", "new", "new-rows", "new-limits", "limits"),
     ]
@@ -130,12 +141,13 @@ def _listed(found: Distances, row: int, name: Component, chosen: bool) -> Compon
 
 def _oddity(context: Context, found: Distances, row: int) -> Props:
     """Of the chosen new row, or else of this fitted one."""
-    model, new, kept = context.model, context.new_rows, context.kept
+    model, new, kept, exclude = context.model, context.new_rows, context.kept, list[Component]()
     if new and 0 < context.state.panels.new_row <= len(new.rows):
         row, found = context.state.panels.new_row - 1, new.distances(model, kept)
         scaled, name, values = new.scaled[row], new.names(np.array([row]))[0], new.readable[row]
     else:
         position = model.rows[[row]]
+        exclude = [w.action("Exclude", "exclude-row", int(position[0]), title="Fit again without this row")]
         scaled, name, values = (
             model.scaled(np.array([row]))[0],
             model.row_names(position, 26)[0],
@@ -145,13 +157,14 @@ def _oddity(context: Context, found: Distances, row: int) -> Props:
     top = np.argsort(-shares, kind="stable")[:MOST_VARIABLES]
     names = [model.variables[place] for place in top]
     rows = [
-        [shorten(variable, 18), percent(share), figure(value), figure(middle), f"{figure(low)} to {figure(high)}"]
+        [model.short(variable, 18), percent(share), figure(value), figure(middle), f"{figure(low)} to {figure(high)}"]
         for variable, value, share, (low, middle, high) in zip(
             names, values[top], shares[top], contrast.typical_values(model, top), strict=True
         )
     ]
     return {
         "oddity-title.children": f"{shorten(name, 26)} is {found.level_names[found.level[row]]}",
+        "oddity-tools.children": exclude,
         "oddity.children": w.table(["Variable", "Part", "This row", "Median", "Middle 90%"], rows, "numbers"),
     }
 
@@ -194,12 +207,18 @@ def _on_figure(context: Context, action: Action) -> Changes:
     return selection.in_cloud(context, action, _cloud(context))
 
 
+def _exclude(context: Context, action: Action) -> Changes:
+    rows = context.dataset.rows
+    excluded = context.state.options.exclude_rows.mask(rows) | (np.arange(rows) == action.value)
+    return {"exclude_rows": Rows.of_mask(excluded), "selected": None}
+
+
 PAGE = Page(
     "outliers",
     "Outliers",
     layout,
     register,
-    handlers={"distances": _on_figure},
-    figures={"distances": ("T² against Q", _figure)},
+    handlers={"distances": _on_figure, "exclude-row": _exclude},
+    figures={"distances": Drawing("T² against Q", _figure)},
     clouds={"distances": _cloud},
 )

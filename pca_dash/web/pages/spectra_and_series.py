@@ -10,7 +10,7 @@ from pca_dash.figures.render.theme import Figure
 from pca_dash.figures.spectra import Spectra, span_between
 from pca_dash.web.components import preparation, selection
 from pca_dash.web.components import widgets as w
-from pca_dash.web.context import Action, Changes, Context, Page, Props
+from pca_dash.web.context import Action, Changes, Context, Drawing, Page, Props
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.views import add_view, due, each
 
@@ -56,7 +56,7 @@ def _course(context: Context) -> Figure:
 
 
 def _lines(context: Context) -> Figure:
-    return draw_loading_lines(context.model, context.state.view, context.size("lines"))
+    return draw_loading_lines(context.shown, context.state.view, context.size("lines"))
 
 
 def _steps_of_spectra(context: Context) -> list[Component]:
@@ -93,5 +93,5 @@ PAGE = Page(
     layout,
     register,
     handlers={"course": _on_course},
-    figures={"course": ("Spectra or series", _course), "lines": ("Loadings as lines", _lines)},
+    figures={"course": Drawing("Spectra or series", _course), "lines": Drawing("Loadings as lines", _lines)},
 )

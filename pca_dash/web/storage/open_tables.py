@@ -18,11 +18,13 @@ from pca_dash.tables.sample_sheet import SHEET_READING, annotated
 from pca_dash.tables.sources import reshaped
 from pca_dash.web.storage.heavy_jobs import HeavyJobs, is_small
 from pca_dash.web.storage.parsed_tables import ParsedTables
+from pca_dash.web.storage.shared_work import SharedWork
 from pca_dash.web.storage.uploads import Store, Upload, digest
 
 T = TypeVar("T")
 PREVIEW_ROWS = 10
 SWEEP_SECONDS = 600
+SPARE_BYTES = 200 * MB
 
 
 class OpenTables:
@@ -77,6 +79,12 @@ class OpenTables:
         if parsed:
             parsed.save(upload, reading, dataset)
         return dataset
+
+    def shared_work(self, source: str, job: str) -> SharedWork | None:
+        """None if this is the only worker, or the disk has no room to spare."""
+        if not (self._parsed and self.is_upload(source) and self.store.room() > SPARE_BYTES):
+            return None
+        return SharedWork(self.store.cache / self.store.find(source).key / digest(job), self.store.scratch)
 
     def sweep_for_ever(self) -> None:
         """Uploads expire on time even if no one visits."""

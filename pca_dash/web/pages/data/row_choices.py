@@ -14,6 +14,7 @@ from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Column, Kind, Role, label_of
+from pca_dash.tables.dataset import Dataset
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Handler, Props
 from pca_dash.web.views import each
@@ -42,8 +43,16 @@ def layout() -> Component:
     return w.card("rows", "Rows", html.Div([rules, html.Div(id="excluded")], id="row-choices"))
 
 
+def _table(context: Context) -> Dataset:
+    """With any clusters and named groups."""
+    try:
+        return context.model.dataset
+    except InputError:
+        return context.dataset
+
+
 def _column(context: Context) -> Column | None:
-    return context.dataset.columns.get(context.state.panels.rule_column)
+    return _table(context).columns.get(context.state.panels.rule_column)
 
 
 def _sign(context: Context) -> str:
@@ -54,15 +63,18 @@ def _sign(context: Context) -> str:
 def _edited(context: Context) -> Rule | None:
     rules, number = context.state.options.where, context.state.panels.rule_edited
     with suppress(InputError):
-        return Rule.parse(rules[number - 1], context.dataset) if 0 < number <= len(rules) else None
+        return Rule.parse(rules[number - 1], _table(context).columns) if 0 < number <= len(rules) else None
     return None
 
 
 def describe(context: Context) -> Props:
-    dataset, column, edited = context.dataset, _column(context), _edited(context)
+    dataset, column, edited = _table(context), _column(context), _edited(context)
     rules = context.state.options.where
     is_text, value = bool(column and column.kind is Kind.TEXT), edited.value if edited else ""
-    names = sorted(dataset.columns, key=lambda name: dataset.columns[name].role is Role.VARIABLE)
+    names = sorted(
+        (name for name in dataset.columns if name not in dataset.indicators),
+        key=lambda name: dataset.columns[name].role is Role.VARIABLE,
+    )
     values = levels(dataset, column.name).names if column and is_text else []
     return {
         "rules.children": [
@@ -142,7 +154,7 @@ def _new_sign(context: Context, action: Action) -> Changes:
 def _edit(context: Context, action: Action) -> Changes:
     if action.value not in (rules := context.state.options.where):
         return {}
-    rule = Rule.parse(action.value, context.dataset)
+    rule = Rule.parse(action.value, _table(context).columns)
     return {"rule_edited": rules.index(action.value) + 1, "rule_column": rule.column, "rule_sign": rule.sign}
 
 

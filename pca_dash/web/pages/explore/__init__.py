@@ -16,7 +16,7 @@ from pca_dash.figures.scree import draw_scree
 from pca_dash.figures.view import MOST_ARROWS
 from pca_dash.web.components import selection
 from pca_dash.web.components import widgets as w
-from pca_dash.web.context import Action, Changes, Context, Page, Props
+from pca_dash.web.context import Action, Changes, Context, Drawing, Page, Props
 from pca_dash.web.pages.explore import insights
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.views import PAINTED, add_view, each
@@ -89,7 +89,7 @@ def draw(context: Context) -> Props:
 
 
 def describe(context: Context) -> Props:
-    model, view = context.model, context.state.view
+    model, view = context.shown, context.state.view
     added = [name for name in view.add if name in model.variables]
     return {
         "scores-hint.children": _scores_hint(context),
@@ -107,7 +107,7 @@ def describe(context: Context) -> Props:
 
 
 def _layout(context: Context) -> str:
-    return context.state.view.layout if context.model.rank >= 3 else "plane"
+    return context.state.view.layout if context.shown.rank >= 3 else "plane"
 
 
 def _scores(context: Context) -> Figure:
@@ -120,7 +120,7 @@ def _scores(context: Context) -> Figure:
 
 
 def _scores_hint(context: Context) -> str:
-    model, view = context.model, context.state.view
+    model, view = context.shown, context.state.view
     if _layout(context) == "3d":
         sampled = when(len(model.rows) > MOST_3D_POINTS, "; a sample, with the extreme rows")
         share = model.shares[list(view.axes(model, 3))].sum()
@@ -143,8 +143,8 @@ def _cumulative(context: Context) -> Figure:
 
 
 def _scores_cloud(context: Context, panel: int) -> Cloud:
-    pairs = panels(context.model) if _layout(context) == "pairs" else [context.state.view.axes(context.model)]
-    return score_cloud(context.model, pairs[panel % len(pairs)])
+    pairs = panels(context.shown) if _layout(context) == "pairs" else [context.state.view.axes(context.shown)]
+    return score_cloud(context.shown, pairs[panel % len(pairs)])
 
 
 def _on_biplot(context: Context, action: Action) -> Changes:
@@ -156,7 +156,7 @@ def _on_biplot(context: Context, action: Action) -> Changes:
             len(biplot.cloud.x) < 500 and picking.nearest(biplot.cloud.x, biplot.cloud.y, action.at, close) is not None
         )
         if name := biplot.arrows.at(action.at, along_shaft=not on_row):
-            name = context.model.dataset.source_of(name)
+            name = context.shown.dataset.source_of(name)
             return {"colour": None if name == context.state.view.colour else name}
     return selection.in_cloud(context, action, biplot.cloud)
 
@@ -184,10 +184,10 @@ PAGE = Page(
         "threshold": _threshold,
     },
     figures={
-        "scores": ("Scores", _scores),
-        "biplot": ("Biplot", lambda context: _biplot(context).figure()),
-        "scree": ("Scree", _scree),
-        "cumulative": ("Cumulative variance", _cumulative),
+        "scores": Drawing("Scores", _scores),
+        "biplot": Drawing("Biplot", lambda context: _biplot(context).figure()),
+        "scree": Drawing("Scree", _scree),
+        "cumulative": Drawing("Cumulative variance", _cumulative),
     },
     clouds={"scores": _scores_cloud, "biplot": lambda context, _: _biplot(context).cloud},
 )

@@ -19,14 +19,14 @@ def describe(context: Context) -> Props:
     if (selected := context.style.selected) is not None:
         return {"insights-title.children": "What sets these apart", "insights.children": _selection(context, selected)}
     view = context.state.view
-    axes = view.axes(context.model, 3 if view.layout == "3d" else 2)
+    axes = view.axes(context.shown, 3 if view.layout == "3d" else 2)
     if context.state.options.is_in_time:
-        axes = (*axes, *(shown for shown in shown_components(context.model, view) if shown not in axes))
+        axes = (*axes, *(shown for shown in shown_components(context.shown, view) if shown not in axes))
     return {"insights-title.children": "What it shows", "insights.children": _components(context, axes)}
 
 
 def _components(context: Context, axes: tuple[int, ...]) -> list[Component]:
-    model = context.model
+    model = context.shown
     said = [*(sentences.describe(model, axis) for axis in axes), *sentences.best_separations(model, axes)]
     said += sentences.of_references(model, axes) if model.key.is_spectral else []
     warnings = cautions(model, axes[:2])
@@ -49,6 +49,7 @@ def _selection(context: Context, selected: Array) -> list[Component]:
             *(_rows(context, selected) if listed else [html.P("Every row is selected.")]),
         ]
     buttons += [w.action("Exclude", "exclude", "selected"), w.action("Keep only", "exclude", "others")]
+    buttons.append(w.typed("name-selection", None, "", "Name as a group"))
     return [
         html.Div(buttons, className="buttons"),
         *(_rows(context, selected) if listed else _contrast(context, selected)),
@@ -69,7 +70,7 @@ def _contrast(context: Context, selected: Array) -> list[Component]:
     logged = context.model.prepared.logged
     rows = [
         [
-            f"log {shorten(name, 17)}" if name in logged else shorten(name, 21),
+            f"log {context.model.short(name, 17)}" if name in logged else context.model.short(name, 21),
             figure(these),
             figure(rest),
             f"{gap:+.1f} SD",

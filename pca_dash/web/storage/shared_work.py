@@ -1,0 +1,43 @@
+"""Parts of a long job, on disk, so that whichever worker gets the next request carries on with it."""
+
+import io
+import zlib
+from collections.abc import Iterator, MutableMapping
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from pca_dash.tables.arrays import Array
+from pca_dash.web.storage import disk
+
+
+class SharedWork(MutableMapping[int, Array]):
+    """Each file is named by its number and its checksum. One that is damaged counts as not done."""
+
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self._folder, self._scratch = folder, scratch
+
+    def __getitem__(self, number: int) -> Array:
+        for path in self._folder.glob(f"{number}.*"):
+            with suppress(OSError):
+                if path.suffix == f".{zlib.crc32(content := path.read_bytes())}":
+                    return np.asarray(np.load(io.BytesIO(content)))
+        raise KeyError(number)
+
+    def __setitem__(self, number: int, values: Array) -> None:
+        np.save(content := io.BytesIO(), values)
+        with disk.staging(self._scratch) as folder:
+            with disk.private_file(folder / "part") as file:
+                file.write(content.getvalue())
+            (folder / "part").replace(disk.private_folder(self._folder) / f"{number}.{zlib.crc32(content.getvalue())}")
+
+    def __delitem__(self, number: int) -> None:
+        for path in self._folder.glob(f"{number}.*"):
+            path.unlink()
+
+    def __iter__(self) -> Iterator[int]:
+        return iter({int(path.stem) for path in self._folder.glob("*")})
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
