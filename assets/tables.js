@@ -17,8 +17,9 @@ const sortAgain = () => all("th[aria-sort]").forEach((heading) => sortBy(heading
 
 function copyTable(button) {
   // Text that starts like a formula or a quotation stays text; a number loses the commas that part its thousands.
-  const pasted = (text) => (/^[-+]?[\d,.]+(e[-+]\d+)?%?$/.test(text) ? text.replaceAll(",", "") : text.replace(/^[=+\-@"]/, "'$&"));
-  const lines = [...button.closest("table").rows].map((row) => [...row.cells].map((cell) => pasted(textOf(cell))).join("\t"));
+  const isNumber = (text, column) => column > 0 && /^[-+]?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?(e[-+]\d+)?%?$/.test(text);
+  const pasted = (text, column) => (isNumber(text, column) ? text.replaceAll(",", "") : text.replace(/^[=+\-@"]/, "'$&"));
+  const lines = [...button.closest("table").rows].map((row) => [...row.cells].map(textOf).map(pasted).join("\t"));
   const put = (event) => (event.clipboardData.setData("text/plain", lines.join("\n")), event.preventDefault());
   addEventListener("copy", put, { once: true });
   button.classList.toggle("copied", document.execCommand("copy")); // unlike navigator.clipboard, it works on plain HTTP

@@ -152,6 +152,8 @@ def fit(
     """
     from pca_dash.exports import summary
 
+    if (intervals or figure) and out is None:
+        raise InputError("--intervals and --figure change the exported files. Add --out, with a folder for them.")
     try:
         _progress(f"Reading and fitting {file.name}")
         analysis = pca_dash.fit(file, **choices)

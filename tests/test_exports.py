@@ -79,7 +79,16 @@ def test_workbook(awkward):
     analysis = pca_dash.fit(awkward)
     content = exported(analysis, "results.xlsx", new=analysis.place(awkward.head(3)))
     book = sheets(content)
-    assert list(book) == ["scores", "loadings", "variance", "reconstruction", "projected", "about"]
+    assert list(book) == [
+        "scores",
+        "loadings",
+        "variance",
+        "reconstruction",
+        "correlations",
+        "items",
+        "projected",
+        "about",
+    ]
     assert book["loadings"][1:] == [[name, *row] for name, row in zip(AWKWARD, analysis.loadings.values, strict=True)]
     assert [row[1] for row in book["scores"][1:]] == awkward.tree.tolist()
     assert book["scores"][8][3:] == ["left out", "", "", "", "", ""]
@@ -112,8 +121,10 @@ def test_scripts_reproduce_the_analysis(awkward, tmp_path, capsys, options):
     printed = "Eigenvalues\n" + "".join(f"{name} {value:#.6g}\n" for name, value in analysis.eigenvalues.items())
 
     in_python = runpy.run_path(str(folder / "reproduce.py"))
-    assert capsys.readouterr().out == printed
-    assert subprocess.check_output(["Rscript", folder / "reproduce.R"], text=True, cwd=tmp_path) == printed
+    in_r = subprocess.check_output(["Rscript", folder / "reproduce.R"], text=True, cwd=tmp_path)
+    for output in (capsys.readouterr().out, in_r):
+        assert output.startswith(printed + "\nLoadings")
+        assert f"{analysis.scores.iloc[0, 0]:.4f}" in output.partition("The first scores")[2]
     dump = "source('reproduce.R'); for (x in c('loadings', 'scores')) write(t(get(x)) * 1e3, x, 1e3)"
     subprocess.run(["Rscript", "-e", f"options(digits = 15); {dump}"], cwd=folder, check=True, capture_output=True)
     for name in ("loadings", "scores"):

@@ -29,7 +29,7 @@ def matching_flips(before: Model, after: Model, plotted: tuple[int, ...]) -> tup
     new = spread(len(after.rows), int(np.clip(SAMPLE_CELLS / len(after.variables), 30, 1000)))
     old = np.minimum(np.searchsorted(before.rows, after.rows[new]), len(before.rows) - 1)
     shared = before.rows[old] == after.rows[new]
-    if before.key != after.key and shared.sum() >= 3:
+    if shared.sum() >= 3:
         pairs = zip(
             components, before.scores(components, old[shared]).T, after.scores(components, new[shared]).T, strict=True
         )

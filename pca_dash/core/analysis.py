@@ -29,6 +29,8 @@ from pca_dash.wording import count, when
 if TYPE_CHECKING:
     from sklearn.pipeline import Pipeline
 
+BESIDE_COMPONENTS = "t2", "q", "level", "measure", "communality"  # columns of the same tables
+
 
 def numbered_components(number: int, prefix: str = "PC") -> pd.Index:
     return pd.Index([f"{prefix}{component + 1}" for component in range(number)])
@@ -45,15 +47,21 @@ class Analysis:
     def fit(cls, dataset: Dataset, options: Options, lenient: bool = False) -> "Analysis":
         """If `lenient`, as a link must be after a refit, components that do not exist are passed over."""
         analysis = cls(dataset, options, *fitting.fit(dataset, options))
-        rank = analysis.model.rank
-        if not lenient and (asked := max(options.components or 0, *options.flip, 0)) > rank:
-            raise InputError(f"This table has {count(rank, 'component')}, so choose 1 to {rank}, not {asked}.")
+        if not lenient:
+            analysis._check_asked()
         if options.component_name:
-            usual = [
-                f"{'RC' if options.rotate else 'PC'}{at + 1}" for at in range(max(rank, len(options.component_name)))
-            ]
-            numbered(options.component_name, [*usual, "t2", "q", "level"], "components or columns")
+            shown = analysis.shown
+            numbered(options.component_name, list(map(shown.usual_name, range(shown.rank))), BESIDE_COMPONENTS)
         return analysis
+
+    def _check_asked(self) -> None:
+        options, rank = self.options, self.model.rank
+        if (asked := max(options.components or 0, *options.flip, 0)) > rank:
+            raise InputError(f"This table has {count(rank, 'component')}, so choose 1 to {rank}, not {asked}.")
+        if (asked := max([len(options.component_name), *options.flip])) > self.shown.rank:
+            raise InputError(f"Only {count(self.shown.rank, 'component')} can be named or flipped, and not {asked}.")
+        if len(options.cluster_name) > (found := len(self.clusters.sizes) if self.clusters else 0):
+            raise InputError(f"There are more names for clusters than the {found} that were found (--clusters).")
 
     @lazy
     def shown(self) -> Model:
@@ -268,9 +276,11 @@ class Analysis:
 
     @lazy
     def row_cos2(self) -> pd.DataFrame:
-        parts = blocks(len(self.model.rows), len(self.model.variables))
-        along = self.scores**2 * (1 if self.shown is self.model else self.shown.eigenvalues)
-        return along.div(np.concatenate([np.sum(self.model.scaled(part) ** 2, axis=1) for part in parts]), axis=0)
+        """Of the unrotated components, which alone share a row's distance out."""
+        model, kept = self.model, range(self.components)
+        parts = blocks(len(model.rows), len(model.variables))
+        whole = np.concatenate([np.sum(model.scaled(part) ** 2, axis=1) for part in parts])
+        return pd.DataFrame(model.scores(kept) ** 2, self.index, list(map(model.name, kept))).div(whole, axis=0)
 
     @property
     def distances(self) -> outliers.Distances:

@@ -23,20 +23,34 @@ def kept_of(model: Model, options: Options) -> int:
     return min(options.components or max(LEAST_KEPT, how_many.shuffled(model).suggested), model.rank)
 
 
+def _first_fit(dataset: Dataset, options: Options) -> Model:
+    rules = groups.own_rules(dataset, options)
+    return Model.fit(dataset, options if rules == options.where else replace(options, where=rules))
+
+
+def clusters_of(dataset: Dataset, options: Options) -> Clusters | None:
+    if not options.clusters:
+        return None
+    model = _first_fit(dataset, options)
+    return clusters.find(model, kept_of(model, options), options.clusters)
+
+
 def fit(dataset: Dataset, options: Options) -> Fit:
-    own = groups.own_rules(dataset, options)
-    model = Model.fit(dataset, options if own == options.where else replace(options, where=own))
+    model = _first_fit(dataset, options)
     if not (options.clusters or options.named_group):
         return Fit(model, None)
-    kept = options.clusters and kept_of(model, options)
-    found = clusters.find(model, int(kept), options.clusters) if kept and options.clusters else None
-    key = model.key, kept, options.clusters, options.cluster_name, options.named_group
+    found = clusters_of(dataset, options)
+    added = model.key, found and found.centres.shape, options.cluster_name, options.named_group
 
     def grouped(table: Dataset) -> Dataset:
-        return table.grouped.get(key, lambda: groups.with_groups(table, groups.to_add(model, options, found)))
+        return table.grouped.get(added, lambda: groups.with_groups(table, groups.to_add(model, options, found)))
 
-    if own != options.where:
-        return Fit(Model.fit(grouped(dataset), options), found)
-    table = grouped(model.dataset)
-    columns = model.prepared.columns | {name: table.columns[name] for name in table.orders}
-    return Fit(replace(model, dataset=table, prepared=replace(model.prepared, columns=columns), added=key), found)
+    if model.key.where == options.where:
+        return Fit(replace(_with_columns_of(model, grouped(model.dataset)), added=added), found)
+    return Fit(replace(Model.fit(grouped(dataset), options), added=added), found)
+
+
+def _with_columns_of(model: Model, table: Dataset) -> Model:
+    """Groups change no number, so the fit is kept."""
+    columns = model.prepared.columns | {name: table.columns[name] for name in table.added_groups}
+    return replace(model, dataset=table, prepared=replace(model.prepared, columns=columns))

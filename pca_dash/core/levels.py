@@ -28,8 +28,8 @@ def levels(dataset: Dataset, name: str) -> Levels:
 
 
 def _levels(dataset: Dataset, name: str) -> Levels:
-    if name in dataset.orders:
-        names = dataset.orders[name]
+    if name in dataset.added_groups:
+        names = dataset.added_groups[name]
         codes = pc.index_in(dataset.texts[name], pa.array(names)).to_numpy()
     elif name not in dataset.texts:
         codes, values = pd.factorize(dataset.values(name), sort=True, use_na_sentinel=False)

@@ -53,12 +53,24 @@ class Model:
         return self
 
     @property
+    def is_rotated(self) -> bool:
+        return self is not self.principal
+
+    @property
+    def identity(self) -> Hashable:
+        """Among the models of one table, those that share it differ at most in signs and names."""
+        return self.key, self.added
+
+    @property
     def memo(self) -> Memo:
         return self.prepared.memo
 
     def name(self, component: int) -> str:
         given = self.names[component].strip() if component < len(self.names) else ""
-        return given or f"{self.prefix}{component + 1}"
+        return given or self.usual_name(component)
+
+    def usual_name(self, component: int) -> str:
+        return f"{self.prefix}{component + 1}"
 
     def remember(self, what: Hashable, build: Callable[[], T]) -> T:
         """Share a result with every fit of this table that differs at most in the signs and number kept.
@@ -131,7 +143,7 @@ class Model:
     @lazy
     def groups(self) -> list[str]:
         """Clusters and named groups first."""
-        return sorted(self.prepared.named(Role.GROUP), key=lambda name: name not in self.dataset.orders)
+        return sorted(self.prepared.named(Role.GROUP), key=lambda name: name not in self.dataset.added_groups)
 
     def row_names(self, rows: Array, length: int = 60) -> list[str]:
         """Of rows of the table as read, short enough to show."""
@@ -200,6 +212,14 @@ class Model:
 
     def cos2(self, components: Components) -> Array:
         return self.correlations(components) ** 2
+
+    def in_plane(self, components: Components) -> Array:
+        """The share of each variable's variance that these components hold together."""
+        return np.asarray(self.cos2(components).sum(1))
+
+    def share_of(self, components: Components) -> float:
+        """The same for the whole table."""
+        return float(self.shares[list(components)].sum())
 
     def row_shares(self, scores: Array, components: Components) -> Array:
         """Each fitted row's part in a component's sum of squares."""

@@ -9,11 +9,13 @@ import numpy as np
 from pca_dash.core.decompose import largest_entries
 from pca_dash.core.model import Components, Model
 from pca_dash.core.options import Rotation
+from pca_dash.errors import InputError
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 
 T = TypeVar("T")
 PROMAX_POWER = 4
+WORST_CONDITION = 1e7  # the scores need its square to be inverted
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,10 @@ class Rotated(Model):
     @property
     def principal(self) -> Model:
         return self.unrotated
+
+    @property
+    def identity(self) -> Hashable:
+        return self.principal.identity, self.method, self.kept
 
     def remember(self, what: Hashable, build: Callable[[], T]) -> T:
         return super().remember((self.method, self.kept, what), build)
@@ -84,6 +90,13 @@ class Rotated(Model):
         structure = self._pattern @ self.between[:, list(components)]
         return np.asarray(np.clip(structure / self.scaling.deviation[:, None], -1, 1))
 
+    def in_plane(self, components: Components) -> Array:
+        found, between = self.correlations(components), self.between[np.ix_(np.array(components), np.array(components))]
+        return np.asarray(np.sum(found @ np.linalg.inv(between) * found, axis=1))
+
+    def share_of(self, components: Components) -> float:
+        return float(self.in_plane(components) @ self.scaling.deviation**2 / self.scaling.total_variance)
+
     def contributions(self, components: Components) -> Array:
         return np.asarray(100 * self.loadings(components) ** 2 / self.eigenvalues[list(components)])
 
@@ -94,8 +107,11 @@ def _turn(loadings: Array, method: Rotation) -> Array:
     turn = _varimax(loadings)
     if method == "promax":
         simple = loadings @ turn
-        oblique = np.linalg.lstsq(simple, simple * np.abs(simple) ** (PROMAX_POWER - 1))[0]
-        turn = turn @ oblique * np.linalg.norm(np.linalg.pinv(oblique), axis=1)
+        target = simple / np.abs(simple).max(0)
+        oblique = np.linalg.lstsq(simple, target * np.abs(target) ** (PROMAX_POWER - 1))[0]
+        if not np.linalg.cond(oblique) < WORST_CONDITION:
+            raise InputError("These components differ too much in size for promax. Standardise, or keep fewer.")
+        turn = turn @ oblique * np.linalg.norm(np.linalg.inv(oblique), axis=1)
     turn = turn[:, np.argsort(-np.sum((loadings @ turn) ** 2, axis=0))]
     rotated = loadings @ turn
     return np.asarray(turn * np.sign(rotated[largest_entries(rotated), np.arange(len(turn))]))

@@ -11,12 +11,12 @@ import numpy as np
 from pca_dash.core.analysis import Analysis
 from pca_dash.errors import InputError
 from pca_dash.exports import archives, csv_files, prose, tables, workbook
-from pca_dash.exports.choices import Presented
+from pca_dash.exports.presented import Presented
 from pca_dash.exports.report import report
 from pca_dash.exports.scripts import script
-from pca_dash.exports.sheets import adequacy
 from pca_dash.exports.tables import Table
 from pca_dash.exports.templating import VERSION
+from pca_dash.exports.text_tables import adequacy
 
 ARCHIVE = "pca-results.zip"
 
@@ -64,7 +64,7 @@ def _workbook(results: Results) -> Iterator[bytes]:
     sheets["rotation" if analysis.options.rotate else "items"] = tables.rotation(analysis)
     if results.has_intervals:
         sheets["intervals"] = tables.intervals(analysis)
-    for column in analysis.model.dataset.orders:
+    for column in analysis.model.dataset.added_groups:
         sheets[f"{column} means"] = tables.of_frame(analysis.profile(column), "mean of")
     sheets |= {"projected": _projected(results)} if results.new else {}
     about = [

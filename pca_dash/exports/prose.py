@@ -9,7 +9,7 @@ from pca_dash.core.diagnostics import how_many
 from pca_dash.core.diagnostics.outliers import Distances
 from pca_dash.core.interpret.conventions import conventions
 from pca_dash.core.model import Model
-from pca_dash.exports.sheets import clustering
+from pca_dash.exports.text_tables import clustering
 from pca_dash.tables.arrays import Array
 from pca_dash.wording import count, listing, when
 

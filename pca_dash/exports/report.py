@@ -1,6 +1,7 @@
 """The whole analysis as one HTML file that works offline."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -13,8 +14,9 @@ from pca_dash.core.diagnostics.outliers import ASSUMPTION, Distances
 from pca_dash.core.interpret import profiles, sentences
 from pca_dash.core.model import Model
 from pca_dash.core.new_rows import NewRows
-from pca_dash.exports import prose, sheets
-from pca_dash.exports.choices import Presented
+from pca_dash.errors import InputError
+from pca_dash.exports import prose, text_tables
+from pca_dash.exports.presented import Presented
 from pca_dash.exports.templating import VERSION, render
 from pca_dash.figures.biplot import Biplot
 from pca_dash.figures.course import draw_course
@@ -33,6 +35,7 @@ from pca_dash.wording import figure, p_value, shorten, when
 
 MOST_ROWS, MOST_OUTLIERS = 30, 10
 SMALL = Paper(width=110, height=72, font=8.5)
+ROOMY = Paper(width=210, height=210)
 Table = tuple[list[str], list[list[str]]]
 
 
@@ -43,7 +46,7 @@ def report(results: Presented) -> bytes:
     described = tuple(sorted({*axes, *range(min(kept, MOST_ROWS))}))
     meanings = [*(sentences.describe(shown, axis) for axis in described), *sentences.best_separations(shown, described)]
     loadings = analysis.loadings.to_numpy()
-    largest = model.strongest(range(kept), max(MOST_ROWS, kept))
+    largest = shown.strongest(range(kept), max(MOST_ROWS, kept))
     skewed = skew.as_cause_of_outliers(model, kept)
     shares = analysis.variance.head(max(kept + 2, 6))
     drawing = when(
@@ -77,11 +80,11 @@ def report(results: Presented) -> bytes:
             ["Variable", *analysis.component_names],
             [[model.short(model.variables[row], 50), *(f"{value:z.3f}" for value in loadings[row])] for row in largest],
         ),
-        items=sheets.item_table(analysis, results.cut),
-        is_rotated=shown is not model,
-        intervals=results.has_intervals and sheets.intervals(model, bootstrap.intervals(model, kept), kept),
-        clustering=sheets.clustering(analysis),
-        profiles={column: _profile(model, column) for column in model.dataset.orders},
+        items=text_tables.item_table(analysis, results.cut),
+        is_rotated=shown.is_rotated,
+        intervals=results.has_intervals and text_tables.intervals(model, bootstrap.intervals(model, kept), kept),
+        clustering=text_tables.clustering(analysis),
+        profiles={column: _profile(model, column) for column in model.dataset.added_groups},
         associations=(
             ["Column", *analysis.component_names],
             [
@@ -126,10 +129,10 @@ def _new_rows(analysis: Analysis, new: NewRows) -> tuple[str, Table]:
     return said, ([*head, *analysis.component_names], rows)
 
 
-def _profile(model: Model, column: str) -> tuple[list[str], sheets.Sheet]:
+def _profile(model: Model, column: str) -> tuple[list[str], text_tables.TextTable]:
     found = profiles.profile(model, column)
     said = [f"{name}: {found.sets_apart(model, group)}" for group, name in enumerate(found.groups)]
-    return said, sheets.profile(model, column)
+    return said, text_tables.profile(model, column)
 
 
 def _figures(results: Presented, style: RowStyle) -> str:
@@ -146,13 +149,16 @@ def _figures(results: Presented, style: RowStyle) -> str:
             "course": partial(draw_course, style),
             "lines": partial(draw_loading_lines, style.model, style.view),
         }
-    small = replace(SMALL, texts=results.paper.texts)
-    figures = {
-        name: (small if name in ("scree", "cumulative") else results.paper).draw(
-            name, draw, style.view.palette == "grey", strict=False
-        )
-        for name, draw in drawings.items()
-    }
+
+    def on_paper(name: str) -> Figure:
+        """A size that was chosen for one figure may be too small for another."""
+        is_grey, texts = style.view.palette == "grey", results.paper.texts
+        with suppress(InputError):
+            paper = replace(SMALL, texts=texts) if name in ("scree", "cumulative") else results.paper
+            return paper.draw(name, drawings[name], is_grey)
+        return replace(ROOMY, texts=texts).draw(name, drawings[name], is_grey)
+
+    figures = {name: on_paper(name) for name in drawings}
     for drawn in figures.values():
         drawn["layout"]["dragmode"] = "zoom"
     text = theme.to_json(figures).decode()

@@ -35,6 +35,6 @@ def script(name: str, analysis: Analysis) -> bytes:
 def _centres(analysis: Analysis) -> str:
     """Unless a rule has since refitted some of the clusters by themselves."""
     found, model = analysis.clusters, analysis.model
-    if not (found and model.added and len(found.centres) > 1):
+    if not (found and len(found.centres) > 1 and np.array_equal(found.rows, model.rows)):
         return ""
     return literal((found.centres * model.signs(range(analysis.components))).ravel())

@@ -8,7 +8,7 @@ import numpy as np
 
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.new_rows import NewRows
-from pca_dash.exports import prose, sheets
+from pca_dash.exports import prose, text_tables
 from pca_dash.tables.columns import Role
 from pca_dash.tables.notes import Question
 from pca_dash.wording import count, figure, listing, short_names, shorten
@@ -60,9 +60,9 @@ def as_text(analysis: Analysis, new: NewRows | None = None) -> str:
         f"{analysis.dataset.name}: {analysis.account}",
         _variance(analysis),
         section("What it shows", analysis.sentences),
-        _laid_out(sheets.item_table(analysis)) if analysis.options.rotate else _loadings(analysis),
-        section("Clusters", [sheets.clustering(analysis)] if analysis.clusters else []),
-        *(_laid_out(sheets.profile(analysis.model, column)) for column in analysis.model.dataset.orders),
+        _laid_out(text_tables.item_table(analysis)) if analysis.options.rotate else _loadings(analysis),
+        section("Clusters", [text_tables.clustering(analysis)] if analysis.clusters else []),
+        *(_laid_out(text_tables.profile(analysis.model, column)) for column in analysis.model.dataset.added_groups),
         _new_rows(analysis, new) if new else "",
         section("Warnings", analysis.warnings),
         section("How it was read", [note.text for note in analysis.remarks]),
@@ -104,7 +104,7 @@ def _wrapped(text: str) -> str:
     return textwrap.fill(text, WIDTH, initial_indent="  ", subsequent_indent="    ")
 
 
-def _laid_out(sheet: sheets.Sheet) -> str:
+def _laid_out(sheet: text_tables.TextTable) -> str:
     lines = [sheet.head, *sheet.rows, *sheet.foot]
     short = short_names([first for first, *_ in lines], WIDTH // 2)
     lines = [[short[first], *rest] for first, *rest in lines]

@@ -44,7 +44,7 @@ def scores(analysis: Analysis, positions: Array | None = None, own_columns: bool
     model, found, kept = analysis.shown, analysis.distances, analysis.components
     dataset, described, variables = model.dataset, [*filter(None, [model.label]), *model.groups], list[str]()
     if own_columns:
-        described = [*analysis.dataset.columns, *dataset.orders]
+        described = [*analysis.dataset.columns, *dataset.added_groups]
         if len(described) > MOST_IN_ORDER:
             variables = [name for name in described if name not in dataset.texts]
             described = [name for name in described if name in dataset.texts]

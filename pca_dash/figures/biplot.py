@@ -49,7 +49,7 @@ class Biplot:
                 np.vstack([np.pad(means / (spread if by_correlation else 1), flat), tips]),
                 np.r_[levels, shown],
             )
-        names, cos2 = [model.variables[place] for place in shown], model.cos2(axes)[shown].sum(1)
+        names, cos2 = [model.variables[place] for place in shown], model.in_plane(axes)[shown]
         arrows = Arrows(names, tips, cos2, viewport, 0, model.dataset.described, len(levels))
         return cls(style, size, cloud, arrows, stretch)
 
@@ -58,7 +58,7 @@ class Biplot:
         what = "loadings" if self.style.view.scaling == "distances" else "loadings × √λ"
         if self.style.view.scaling == "correlations" and self.style.model.key.power == 1:
             what = "correlations"
-        if self.style.model is not self.style.model.principal:
+        if self.style.model.is_rotated:
             what = "rotated loadings"
         if self.arrows.levels:
             arrows = when(self.arrows.levels < len(self.arrows.names), f"Arrows are {what} × {self.stretch:,g}. ")

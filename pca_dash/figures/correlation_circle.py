@@ -34,7 +34,7 @@ def circle_arrows(model: Model, axes: tuple[int, ...], most: int, added: tuple[s
     return Arrows(
         names,
         tips,
-        np.sum(tips**2, axis=1),
+        np.r_[np.minimum(np.sum(tips[: len(extra)] ** 2, axis=1), 1), model.in_plane(axes)[shown]],
         Viewport.around((-1.05, 1.05, -1.05, 1.05), size, True),
         len(extra),
         model.dataset.described,

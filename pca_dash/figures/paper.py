@@ -5,7 +5,7 @@ It is drawn as large as makes the usual font the one asked for, and scaled as a 
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from annotated_types import Interval, MaxLen
@@ -40,11 +40,8 @@ class Paper(Checked):
     def text(self, figure: str, which: Words) -> str:
         return next((text for name, part, text in self.texts if (name, part) == (figure, which)), "")
 
-    def draw(self, name: str, draw: Callable[[Size], Figure], is_grey: bool = False, strict: bool = True) -> Figure:
-        """It is drawn once to see what surrounds the plot, and again in the room that this leaves.
-
-        If that is too little and this is not `strict`, the font is made smaller.
-        """
+    def draw(self, name: str, draw: Callable[[Size], Figure], is_grey: bool = False) -> Figure:
+        """It is drawn once to see what surrounds the plot, and again in the room that this leaves."""
         whole, first = self.size, draw(self.size)
         title = _wrapped(self.text(name, "title"), whole.width - theme.LEFT, TITLE_SIZE)
         caption = _wrapped(
@@ -57,8 +54,6 @@ class Paper(Checked):
         up = _wrapped(self.text(name, "y_title"), height - theme.BOTTOM, AXIS_TITLE_SIZE)
         more_b, more_l = (round(max(len(lines) - 1, 0) * LINE * AXIS_TITLE_SIZE) for lines in (across, up))
         if width - more_l < LEAST_PLOT.width or height - more_b < LEAST_PLOT.height:
-            if not strict:
-                return replace(self, font=self.font / 1.2).draw(name, draw, is_grey, self.font < 6)
             raise InputError("That leaves too little room for the plot. Choose a larger size, or a smaller font.")
         drawn = draw(Size(width - more_l, height - more_b))
         layout = drawn["layout"] | {"width": whole.width, "height": whole.height}

@@ -38,7 +38,7 @@ class Dataset:
     descriptions: Mapping[str, str] = field(default_factory=dict)  # of columns, from an SPSS or Stata file
     gap_codes: Mapping[str, list[float]] = field(default_factory=dict)  # the numbers that were read as gaps
     frame: pd.DataFrame | None = None  # that it came from
-    orders: Mapping[str, list[str]] = field(default_factory=dict)  # the levels of groups that were added to it
+    added_groups: Mapping[str, list[str]] = field(default_factory=dict)  # clusters and named groups, with their levels
     joined: tuple[str, int] | None = None  # the name of a sample sheet, and the rows that it matched
     indicators: Mapping[str, Indicator] = field(default_factory=dict)  # added to fit categories
     memo: Memo = field(init=False)  # for what is worked out from it

@@ -78,7 +78,7 @@ def _showable(context: Context) -> Context:
     with context.turn():
         context = carry_over.still_possible(context)
         try:
-            _ = context.analysis, context.new_rows
+            _ = context.shown.eigenvalues, context.new_rows
         except InputError as error:
             if context.state.place.page != "data" or isinstance(error, GoneError):
                 raise
@@ -115,9 +115,12 @@ def _applied(context: Context, action: Action) -> Context:
     if (is_new or set(after.state.options.variable) - set(before.options.variable)) and _is_fitted(context):
         with context.turn():
             _ = after.model
-    if before.options.of_decomposition != after.state.options.of_decomposition and "flip" not in changes:
+    if before.options != after.state.options and not {"flip", "rotate"} & changes.keys():
         with suppress(InputError), context.turn():  # a fit that fails is refused next
-            flip = matching_flips(context.shown, after.shown, before.view.axes(context.shown, 3))
-            if flip != after.state.options.flip:
+            old, new = context.shown, after.shown
+            is_refitted = old.identity != new.identity and (
+                old.is_rotated or old.decomposition is not new.decomposition
+            )
+            if is_refitted and (flip := matching_flips(old, new, before.view.axes(old, 3))) != new.flip:
                 return after.changed({"flip": flip})
     return after

@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field, FiniteFloat, PositiveFloat
 from pca_dash.core import new_rows
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.diagnostics import how_many
+from pca_dash.core.fitting import LEAST_KEPT
 from pca_dash.core.model import Model
 from pca_dash.errors import InputError
 from pca_dash.figures.render.row_style import RowStyle
@@ -117,7 +118,7 @@ class Context:
     @lazy
     def fit_key(self) -> str:
         """Names the fit, without its signs or the number of components kept."""
-        return fingerprint((self.state.place.d, self.state.place.annotate, self.state.reading, self.model.key))
+        return fingerprint((self.state.place.d, self.state.place.annotate, self.state.reading, self.model.identity))
 
     @lazy
     def has_suggestion(self) -> bool:
@@ -131,7 +132,7 @@ class Context:
         """The number of components; until the suggestion arrives, the elbow stands in for it."""
         if self.state.options.components or self.has_suggestion:
             return self.analysis.components
-        return min(max(2, how_many.elbow(self.model)), self.model.rank)
+        return min(max(LEAST_KEPT, how_many.elbow(self.model)), self.model.rank)
 
     def changed(self, changes: Changes) -> "Context":
         return replace(self, state=self.state.changed(changes))

@@ -64,8 +64,15 @@ def routes(tables: OpenTables, prefix: str) -> Blueprint:
             context = posted()
             with context.turn():
                 state, panels = context.state, context.state.panels
-                chosen = panels.declined, state.paper, panels.cut, panels.bootstrap
-                blocks = Results(context.analysis, state.view, context.new_rows, *chosen).write(name)
+                blocks = Results(
+                    context.analysis,
+                    state.view,
+                    context.new_rows,
+                    declined=panels.declined,
+                    paper=state.paper,
+                    cut=panels.cut,
+                    intervals=panels.bootstrap,
+                ).write(name)
         except InputError:
             # Back to the page, which says what is wrong.
             return redirect(f"{prefix}#{quote(request.form.get('address', '').partition('#')[2], '%&=+,@')}", 303)

@@ -16,7 +16,7 @@ from pca_dash.checking import Checked
 from pca_dash.core.options import Options
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
-from pca_dash.exports.sheets import USUAL_CUT
+from pca_dash.exports.text_tables import USUAL_CUT
 from pca_dash.figures.loadings import Measure
 from pca_dash.figures.paper import Paper
 from pca_dash.figures.render.viewport import Window
@@ -134,6 +134,7 @@ class State:
             moved.add("fit")
         if "rotate" in moved or (state.options.rotate and "components" in moved):
             moved.add("rotation")
+        if "rotate" in moved:
             state = state.changed({"flip": changes.get("flip")})
         state = state.changed({zoom: None for zoom, causes in ZOOM_ENDS_WITH.items() if moved & causes})
         if state.place.d != self.place.d:

@@ -1,5 +1,5 @@
 # Writes the figures that the tests compare with. In this folder: Rscript make.R
-# USArrests and swiss come with R. Needs FactoMineR, psych and jsonlite.
+# USArrests and swiss come with R. Needs FactoMineR, psych, cluster and jsonlite.
 write.csv(USArrests, "usarrests.csv")
 table <- cbind(swiss, faith = ifelse(swiss$Catholic > 50, "catholic", "protestant"))
 write.csv(table, "swiss.csv")
@@ -15,6 +15,10 @@ unrotated <- psych::principal(USArrests, 2, rotate = "none")
 wide <- suppressWarnings(psych::principal(swiss[1:5, ], 2, rotate = "none"))
 three <- prcomp(active, scale. = TRUE, rank. = 3)
 rotated <- varimax(three$rotation %*% diag(three$sdev[1:3]), eps = 1e-14)
+oblique <- promax(unclass(rotated$loadings), m = 4)
+by_size <- order(-colSums(unclass(oblique$loadings)^2))
+between <- solve(crossprod(oblique$rotmat))
+means <- { set.seed(1); kmeans(three$x, 3, nstart = 200) }
 
 writeLines(jsonlite::toJSON(digits = 13, list(
   versions = list(R = format(getRversion()), FactoMineR = format(packageVersion("FactoMineR")),
@@ -33,6 +37,12 @@ writeLines(jsonlite::toJSON(digits = 13, list(
     supplementary = facto$quanti.sup$cor, eta2 = facto$quali.sup$eta2,
     varimax = unclass(rotated$loadings),
     psych_varimax = unclass(psych::principal(active, 3, rotate = "varimax")$loadings),
+    promax = unclass(oblique$loadings)[, by_size], promax_correlations = between[by_size, by_size],
+    varimax_scores = psych::principal(active, 3, rotate = "varimax")$scores,
+    kmo = psych::KMO(active)$MSA, bartlett = psych::cortest.bartlett(cor(active), 47),
+    communalities = psych::principal(active, 3, rotate = "none")$communality,
+    alpha = psych::alpha(active[1:3], keys = "Agriculture", warnings = FALSE)$total$raw_alpha,
+    clusters = means$cluster, silhouette = mean(cluster::silhouette(means$cluster, dist(three$x))[, 3]),
     t2 = mahalanobis(three$x, rep(0, 3), cov(three$x)),
     q = rowSums((scale(active) - three$x %*% t(three$rotation))^2),
     t2_limit = 46^2 / 47 * qbeta(0.95, 3 / 2, 43 / 2)

@@ -144,7 +144,7 @@ def _gap_counts(model: Model, plotted: tuple[int, ...]) -> Note | None:
 
 
 def _little(model: Model, plotted: tuple[int, ...]) -> Note | None:
-    share = model.shares[list(plotted)].sum()
+    share = model.share_of(plotted)
     if len(plotted) < 2 or share >= LITTLE_VARIANCE:
         return None
     text = f"This plane shows only {percent(share)} of the variance, so rows that look close may be far apart."
@@ -154,7 +154,7 @@ def _little(model: Model, plotted: tuple[int, ...]) -> Note | None:
 
 
 def _tie(model: Model, plotted: tuple[int, ...]) -> Note | None:
-    if len(plotted) < 2 or model is not model.principal:
+    if len(plotted) < 2 or model.is_rotated:
         return None
     first, second = sorted(plotted)
     larger, smaller = model.eigenvalues[[first, second]]

@@ -53,7 +53,7 @@ def of_group(model: Model, name: str, scores: Array) -> Association:
         weighted = column if weights is None else column * weights
         between, total = np.sum(np.bincount(codes, weighted) ** 2 / np.where(sizes, sizes, 1)), float(weighted @ column)
         shares[component] = min(between / total, 1) if total else np.nan
-    is_fitted = model.prepared.columns[name].reason is Reason.FITTED_CATEGORY or name in model.dataset.orders
+    is_fitted = model.prepared.columns[name].reason is Reason.FITTED_CATEGORY or name in model.dataset.added_groups
     return Association("η²", shares, len(codes), used, weights is None and not is_fitted)
 
 
@@ -69,7 +69,9 @@ def why_untested(model: Model) -> str:
     fitted = when(
         model.dataset.indicators, "A fitted category has no p-value, since it helped to make the components. "
     )
-    return fitted + when(model.dataset.orders, "Clusters and named groups have none, since they were made to differ.")
+    return fitted + when(
+        model.dataset.added_groups, "Clusters and named groups have none, since they were made to differ."
+    )
 
 
 def correlation(values: Array, others: Array, weights: Array | None = None) -> Array:

@@ -18,8 +18,7 @@ NOTABLE, MOST_SAID = 0.3, 3  # standard deviations from the mean of all rows; va
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    codes: Array  # of the groups that have fitted rows, among the column's levels
-    groups: list[str]
+    groups: list[str]  # those that have fitted rows
     sizes: Array
     variables: list[str]  # fitted or supplementary, those that differ most between the groups first
     means: Array  # variables by groups, as read
@@ -40,15 +39,15 @@ class Profile:
         return f"{said[0].upper()}{said[1:]}."
 
 
-def _of_fitted(model: Model, column: str) -> tuple[Array, Array, list[str]]:
-    """Each fitted row's place among the levels that occur, and those levels' codes and names."""
+def _of_fitted(model: Model, column: str) -> tuple[Array, list[str]]:
+    """Each fitted row's place among the levels that occur, and those levels' names."""
     model.dataset.column(column)
     found = levels(model.dataset, column)
     codes = model.of_fitted(found.codes)
     used = np.flatnonzero(np.bincount(codes))
     if len(used) > MOST_GROUPS:
         raise InputError(f"{column} has {len(used):,} different values, and at most {MOST_GROUPS} can be compared.")
-    return np.searchsorted(used, codes), used, [found.names[code] for code in used]
+    return np.searchsorted(used, codes), [found.names[code] for code in used]
 
 
 def profile(model: Model, column: str) -> Profile:
@@ -56,9 +55,9 @@ def profile(model: Model, column: str) -> Profile:
 
 
 def _profile(model: Model, column: str) -> Profile:
-    places, codes, groups = _of_fitted(model, column)
+    places, groups = _of_fitted(model, column)
     others = [c.name for c in model.prepared.others if c.role is Role.SUPPLEMENTARY and c.kind is Kind.NUMBER]
-    names = [name for name in (*model.variables, *others) if name != column != model.dataset.source_of(name)]
+    names = [name for name in (*model.variables, *others) if model.dataset.source_of(name) != column]
     origin = np.nan_to_num(model.dataset.block(model.rows[:1], names))  # so that a large offset costs no digits
     sums, squares, known = np.zeros((3, len(groups), len(names)))
     for part in blocks(len(places), len(names), least=64):
@@ -75,7 +74,6 @@ def _profile(model: Model, column: str) -> Profile:
         order = np.argsort(-np.nansum(known * gaps**2, axis=0) / known.sum(0), kind="stable")
     ranked = [names[at] for at in order]
     return Profile(
-        codes,
         groups,
         np.bincount(places),
         ranked,
@@ -87,6 +85,6 @@ def _profile(model: Model, column: str) -> Profile:
 
 def cross_table(model: Model, column: str, other: str) -> tuple[list[str], list[str], Array]:
     """The levels of `other`, those of `column`, and the fitted rows of each pair."""
-    (across, _, groups), (down, _, names) = _of_fitted(model, column), _of_fitted(model, other)
+    (across, groups), (down, names) = _of_fitted(model, column), _of_fitted(model, other)
     counts = np.bincount(down * len(groups) + across, minlength=len(names) * len(groups))
     return names, groups, counts.reshape(len(names), len(groups))

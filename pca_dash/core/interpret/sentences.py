@@ -89,7 +89,7 @@ def curve_shape(model: Model, component: int) -> str:
     are_terms = is_broad and all(re.search(r"\d", name) for name in model.variables)
     return (
         SHAPES[component]
-        if model is model.principal and model.key.is_in_time and are_terms and crossings == component < len(SHAPES)
+        if not model.is_rotated and model.key.is_in_time and are_terms and crossings == component < len(SHAPES)
         else ""
     )
 
@@ -99,7 +99,7 @@ def best_separations(model: Model, components: tuple[int, ...]) -> list[Sentence
     scores = np.stack(model.drawn_scores(components)).T
     rows = len(scores) if model.weights is None else max(effective_rows(model.weights), 2)
     best: dict[int, tuple[float, float, str]] = {}
-    for name in [name for name in model.groups if name not in model.dataset.orders][:MOST_GROUPS]:
+    for name in [name for name in model.groups if name not in model.dataset.added_groups][:MOST_GROUPS]:
         chance = (len(levels(model.dataset, name).names) - 1) / (rows - 1)
         deviation = np.sqrt(2 * abs(chance * (1 - chance)) / (rows + 1))
         for component, share in zip(components, of_group(model, name, scores).values, strict=True):

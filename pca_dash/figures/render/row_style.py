@@ -115,7 +115,7 @@ class RowStyle:
     def colour_column(self) -> str:
         if self.view.colour is not None and (self.view.colour in self.model.dataset.columns or not self.view.colour):
             return self.view.colour
-        if self.model.key.is_in_time and not self.model.dataset.orders:
+        if self.model.key.is_in_time and not self.model.dataset.added_groups:
             return self.model.timeline.column
         references = self.model.prepared.named(Role.SUPPLEMENTARY) if self.model.key.is_spectral else []
         sized = ((name, len(levels(self.model.dataset, name).names)) for name in self.model.groups[:20])

@@ -1,12 +1,16 @@
 """Names for components, clusters and selected rows; and ending those that no longer name the same thing."""
 
 from pca_dash.core.alignment import are_alike
+from pca_dash.core.fitting import clusters_of
 from pca_dash.core.groups import column_for, named_groups
+from pca_dash.core.preprocess.rules import Rule
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 from pca_dash.tables.columns import Reason
 from pca_dash.web.context import Action, Changes, Context, Handler
 from pca_dash.wording import listing
+
+UNDO = "Back undoes this."
 
 
 def with_name(names: tuple[str, ...], at: int, name: str) -> list[str]:
@@ -32,22 +36,47 @@ def _name_selection(context: Context, action: Action) -> Changes:
     return {"named_group": groups, "colour": column, "profiled": column, "selected": None}
 
 
+def without_choices_on(context: Context, column: str, level: str | None = None) -> Changes:
+    """The rules and colours, less those for an added column, or for one of its groups."""
+    state, columns = context.state, [column, *context.dataset.columns]
+
+    def is_on(text: str) -> bool:
+        with suppress(InputError):
+            rule = Rule.parse(text, columns)
+            return rule.column == column and level in (None, rule.value)
+        return False
+
+    return {
+        "where": [text for text in state.options.where if not is_on(text)],
+        "colours": [it for it in state.view.colours if it[0] != column or level not in (None, it[1])],
+    }
+
+
 def without_stale_names(before: Context, after: Context) -> Context:
     """After a refit, the second component or cluster may be another one."""
     options = after.state.options
-    if not (options.component_name or options.cluster_name):
+    if options == before.state.options and before.state.reading == after.state.reading:
         return after
-    try:
-        old, new = before.analysis, after.analysis
-    except InputError:  # which is refused next, or keeps every choice
+    with suppress(InputError):  # which is refused next, or keeps every choice
+        if before.state.options.clusters and before.state.place.d == after.state.place.d:
+            after = _without_stale_clusters(before, after)
+        names = options.component_name
+        if lost := [name for at, name in enumerate(names) if name and not are_alike(before.shown, after.shown, at)]:
+            after.notices.append(f"What was named {listing(lost)} has changed, so the name is dropped. {UNDO}")
+            return after.changed({"component_name": ["" if name in lost else name for name in names]})
+    return after
+
+
+def _without_stale_clusters(before: Context, after: Context) -> Context:
+    column = column_for(after.dataset, Reason.CLUSTERS)
+    bare = after.changed({"cluster_name": None, **without_choices_on(after, column)})
+    if bare.state == after.state:
         return after
-    lost = [name for at, name in enumerate(options.component_name) if name and not are_alike(old.shown, new.shown, at)]
-    changes = {"component_name": ["" if name in lost else name for name in options.component_name]} if lost else {}
-    if old.clusters and not (new.clusters and old.clusters.is_like(new.clusters)):
-        lost, changes = [*lost, *filter(None, options.cluster_name)], {**changes, "cluster_name": []}
-    if lost:
-        after.notices.append(f"What was named {listing(lost)} has changed, so the name is dropped. Back undoes this.")
-    return after.changed(changes) if changes else after
+    old, new = before.analysis.clusters, clusters_of(after.dataset, after.state.options)
+    if old and new and old.is_like(new):
+        return after
+    after.notices.append(f"The clusters have changed, so their names, colours and rules are dropped. {UNDO}")
+    return bare
 
 
 HANDLERS: dict[str, Handler] = {"name-selection": _name_selection}

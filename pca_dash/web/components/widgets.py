@@ -10,7 +10,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from pca_dash.core.options import LONGEST_NAME
-from pca_dash.exports.sheets import Sheet
+from pca_dash.exports.text_tables import TextTable
 from pca_dash.figures.render import theme
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.web.context import Context
@@ -198,7 +198,7 @@ def shade(value: float) -> str:
     return f"shade{int(min(abs(value), 1) * 3.99) if value == value else 0}{when(value < 0, ' below')}"
 
 
-def sheet(found: Sheet) -> list[Component]:
+def text_table(found: TextTable) -> list[Component]:
     rows: list[Any] = found.rows
     if found.shades is not None:
         rows = [

@@ -9,7 +9,7 @@ from pca_dash.core.interpret.clusters import TRIED
 from pca_dash.core.levels import BLANK, REST, levels
 from pca_dash.core.preprocess.rules import Rule
 from pca_dash.errors import InputError
-from pca_dash.exports import sheets
+from pca_dash.exports import text_tables
 from pca_dash.figures.render import theme
 from pca_dash.figures.render.row_style import Categories
 from pca_dash.figures.render.scatter import Cloud
@@ -18,7 +18,7 @@ from pca_dash.figures.scores import draw_scores, score_cloud
 from pca_dash.tables.columns import Reason
 from pca_dash.web.components import selection
 from pca_dash.web.components import widgets as w
-from pca_dash.web.components.naming import as_option, with_name
+from pca_dash.web.components.naming import as_option, with_name, without_choices_on
 from pca_dash.web.context import Action, Changes, Context, Drawing, Page, Props
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.views import add_view, due, each
@@ -97,7 +97,7 @@ def describe(context: Context) -> Props:
         ]
     return {
         "cluster-buttons.children": ["Clusters", w.one_of("clusters", NUMBERS, context.state.options.clusters)],
-        "clustering.children": sheets.clustering(context.analysis)
+        "clustering.children": text_tables.clustering(context.analysis)
         or "k-means puts rows together that lie close on the kept components. The suggestion may be none.",
         "naming.children": naming,
         "profiled.options": w.name_options(context, "profiled", columns, [column]),
@@ -105,8 +105,8 @@ def describe(context: Context) -> Props:
         "crossed.options": w.name_options(context, "crossed", others, [other]),
         "crossed.value": other or None,
         "members.children": _members(context, column) if column else [],
-        "means.children": w.sheet(sheets.profile(model, column)) if column else [],
-        "cross.children": w.sheet(sheets.cross_table(model, column, other)) if other else [],
+        "means.children": w.text_table(text_tables.profile(model, column)) if column else [],
+        "cross.children": w.text_table(text_tables.cross_table(model, column, other)) if other else [],
         **{f"{card}-card.hidden": not (other if card == "cross" else column) for card in OF_A_COLUMN},
     }
 
@@ -140,7 +140,7 @@ def _clusters(context: Context, action: Action) -> Changes:
 def _rename(context: Context, action: Action) -> Changes:
     """Rules and colours follow the name."""
     (old, new), column, state = action.value, _profiled(context), context.state
-    names, new = context.model.dataset.orders.get(column, []), str(new).strip()
+    names, new = context.model.dataset.added_groups.get(column, []), str(new).strip()
     if old not in names or new == old:
         return {}
     if context.model.prepared.columns[column].reason is Reason.CLUSTERS:
@@ -171,7 +171,8 @@ def _recolour(context: Context, action: Action) -> Changes:
 
 def _dissolve(context: Context, action: Action) -> Changes:
     groups = named_groups(context.state.options)
-    return {"named_group": as_option({name: rows for name, rows in groups.items() if name != action.value})}
+    rest = as_option({name: rows for name, rows in groups.items() if name != action.value})
+    return {"named_group": rest, **without_choices_on(context, _profiled(context), str(action.value) if rest else None)}
 
 
 def _keep_only(context: Context, action: Action) -> Changes:

@@ -102,14 +102,16 @@ def _teach(context: Context) -> tuple[Lesson, Desk, Slide, str]:
     if not study.example:
         try:
             whole, colour = context.model, context.style.colour_column
-            own = desk(whole.remember(("lesson", colour), lambda: teaching.sample_of(whole, colour)), False)
+            own = desk(
+                whole.remember(("lesson", colour, whole.added), lambda: teaching.sample_of(whole, colour)), False
+            )
             sampled = teaching.sampled(whole, own.model)
             return lesson, own, lesson.show(own), sampled and f"On {sampled}"
         except (Unsuitable, InputError) as reason:
             said = f"This is the example. Your table does not suit the lesson: {str(reason).rstrip('.')}"
     shipped = context.tables.remember((lesson.title, study.case), lambda: lesson.example(study))
     colour = next(iter(shipped.groups), "")
-    example = desk(shipped.remember(("lesson", colour), lambda: teaching.sample_of(shipped, colour)), True)
+    example = desk(shipped.remember(("lesson", colour, whole.added), lambda: teaching.sample_of(shipped, colour)), True)
     said += f" ({sampled})" if (sampled := teaching.sampled(shipped, example.model)) else ""
     try:
         return lesson, example, lesson.show(example), said

@@ -18,11 +18,15 @@ class SharedWork(MutableMapping[int, Array]):
     def __init__(self, folder: Path, scratch: Path) -> None:
         self._folder, self._scratch = folder, scratch
 
-    def __getitem__(self, number: int) -> Array:
-        for path in self._folder.glob(f"{number}.*"):
+    def _sound(self, pattern: str) -> Iterator[tuple[int, bytes]]:
+        for path in self._folder.glob(pattern):
             with suppress(OSError):
                 if path.suffix == f".{zlib.crc32(content := path.read_bytes())}":
-                    return np.asarray(np.load(io.BytesIO(content)))
+                    yield int(path.stem), content
+
+    def __getitem__(self, number: int) -> Array:
+        for _, content in self._sound(f"{number}.*"):
+            return np.asarray(np.load(io.BytesIO(content)))
         raise KeyError(number)
 
     def __setitem__(self, number: int, values: Array) -> None:
@@ -37,7 +41,7 @@ class SharedWork(MutableMapping[int, Array]):
             path.unlink()
 
     def __iter__(self) -> Iterator[int]:
-        return iter({int(path.stem) for path in self._folder.glob("*")})
+        return iter({number for number, _ in self._sound("*")})
 
     def __len__(self) -> int:
         return len(list(iter(self)))

@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from pca_dash.core.diagnostics import bootstrap
 from pca_dash.core.interpret import sentences
-from pca_dash.exports import sheets
+from pca_dash.exports import text_tables
 from pca_dash.figures.correlation_circle import circle_arrows, draw_circle
 from pca_dash.figures.heat_map import MOST_HEAT_COLUMNS, draw_heat_map
 from pca_dash.figures.loading_lines import sequence
@@ -28,7 +28,9 @@ MEANINGS = {
     "contributions": "The percentage of the component that each variable makes up.",
     "cos2": "The share of each variable's variance that the component holds.",
 }
-PATTERN = "Each variable's loading on the rotated component, as in the table below."
+PATTERN = "Each variable's loading on the rotated component: its pattern."
+ANGLES = "Trust only long arrows' angles; click two for their true r."
+OBLIQUE = "These axes are correlated, so arrows may pass the circle, and their angles mislead."
 ROTATIONS = {None: "None", "varimax": "Varimax: unrelated", "promax": "Promax: may correlate"}
 CUTS = {0: "Show all", 0.3: "0.3", 0.4: "0.4", 0.5: "0.5"}
 MOST_DESCRIBED, MOST_IN_TABLE = 20, 20  # components
@@ -43,7 +45,7 @@ def layout() -> list[Component]:
     ]
     pair = [w.several("pair", "True r of", "Two variables"), html.B(id="pair-r", role="status")]
     circle = [
-        html.P("Correlation circle. Trust only long arrows' angles; click two for their true r.", className="hint"),
+        html.P(id="circle-hint", className="hint"),
         w.graph("circle", "Each variable's correlations with two components"),
         html.Div(pair, className="controls"),
     ]
@@ -84,7 +86,7 @@ def register(app: Dash, open_tables: OpenTables) -> None:
     add_view(app, open_tables, draw, each("figure", "loadings", "heat", "circle"), due("components"))
     words = [
         *each("children", "count-rules", "variance", "meanings", "measure-hint", "pair-r", "rotation", "rotated"),
-        *each("children", "intervals", "associations", "differences"),
+        *each("children", "circle-hint", "intervals", "associations", "differences"),
         *each("hidden", "associations-card"),
         *each("value", "measure", "component", "pair", "bootstrap"),
         *each("options", "component", "pair"),
@@ -108,6 +110,7 @@ def describe(context: Context) -> Props:
         "count-rules.children": tables.rules(context) if context.has_suggestion else [],
         "variance.children": tables.variance(context) if context.has_suggestion else [],
         "meanings.children": _meanings(context),
+        "circle-hint.children": f"Correlation circle. {OBLIQUE if context.state.options.rotate == 'promax' else ANGLES}",
         "measure.value": panels.measure,
         "measure-hint.children": _measure_hint(context),
         "component.options": w.options_of({at + 1: model.name(at) for at in range(context.kept)}),
@@ -128,7 +131,7 @@ def describe(context: Context) -> Props:
 def _meanings(context: Context) -> list[Component]:
     model, lines = context.shown, []
     for at in range(min(context.kept, MOST_DESCRIBED)):
-        usual = f"{model.prefix}{at + 1}"
+        usual = model.usual_name(at)
         box = w.typed("component-name", at, when(model.name(at) != usual, model.name(at)), f"Name {usual}")
         said: list[str | Component] = [
             html.B(f"{usual} ({model.shares[at]:.1%})"),
@@ -144,7 +147,7 @@ def _measure_hint(context: Context) -> str:
     model, measure = context.shown, context.state.panels.measure
     bars = bars_shown(model, context.size("loadings"))
     is_cut = bars < len(model.variables) and sequence(model) is None
-    said = PATTERN if model is not context.model and measure == "loadings" else MEANINGS[measure]
+    said = PATTERN if model.is_rotated and measure == "loadings" else MEANINGS[measure]
     said += when(is_cut, f" The bars are the largest {bars} of {len(model.variables):,}.")
     return said + when(context.kept > MOST_HEAT_COLUMNS, f" The map has the first {MOST_HEAT_COLUMNS} components.")
 
@@ -152,7 +155,7 @@ def _measure_hint(context: Context) -> str:
 def _items(context: Context) -> list[Component]:
     if context.kept > MOST_IN_TABLE:
         return [html.P(f"The table of {context.kept} components is in the workbook and the report.", className="hint")]
-    return w.sheet(sheets.item_table(context.analysis, context.state.panels.cut))
+    return w.text_table(text_tables.item_table(context.analysis, context.state.panels.cut))
 
 
 def _component(context: Context) -> int:
@@ -161,7 +164,7 @@ def _component(context: Context) -> int:
 
 def _loadings(context: Context) -> Figure:
     component, measure = _component(context), context.state.panels.measure
-    has_bounds = measure == "loadings" and component < bootstrap.MOST_COMPONENTS and context.shown is context.model
+    has_bounds = measure == "loadings" and component < bootstrap.MOST_COMPONENTS and not context.shown.is_rotated
     intervals = resampling.intervals(context) if has_bounds else None
     bounds = intervals.loadings[:, :, component] if intervals else None
     return draw_loadings(context.shown, component, measure, context.size("loadings"), bounds)

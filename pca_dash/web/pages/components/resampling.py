@@ -6,7 +6,7 @@ from collections.abc import MutableMapping
 from dash import html
 
 from pca_dash.core.diagnostics import bootstrap
-from pca_dash.exports import sheets
+from pca_dash.exports import text_tables
 from pca_dash.tables.arrays import Array
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Context
@@ -39,11 +39,14 @@ def describe(context: Context) -> object:
     if found := intervals(context):
         bars = (
             "The bars above have those of the loadings"
-            if context.shown is context.model
+            if not context.shown.is_rotated
             else "They are of the unrotated ones"
         )
         said = f"{bars}, and the workbook has them all."
-        return [*w.sheet(sheets.intervals(context.model, found, context.kept)), html.P(said, className="hint")]
+        return [
+            *w.text_table(text_tables.intervals(context.model, found, context.kept)),
+            html.P(said, className="hint"),
+        ]
     deadline, shared = time.monotonic() + SECONDS_BETWEEN_REPORTS, _shared(context)
     while (done := bootstrap.advance(context.model, context.kept, shared)) < 1 and time.monotonic() < deadline:
         pass

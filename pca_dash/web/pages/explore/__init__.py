@@ -123,11 +123,11 @@ def _scores_hint(context: Context) -> str:
     model, view = context.shown, context.state.view
     if _layout(context) == "3d":
         sampled = when(len(model.rows) > MOST_3D_POINTS, "; a sample, with the extreme rows")
-        share = model.shares[list(view.axes(model, 3))].sum()
+        share = model.share_of(view.axes(model, 3))
         return f"These three show {share:.1%} of the variance. Drag to turn{sampled}"
     if _layout(context) == "pairs":
-        return f"The first {paired(model)} show {model.shares[: paired(model)].sum():.1%} of the variance"
-    return f"Close rows are alike; {model.shares[list(view.axes(model))].sum():.1%} of the variance shows"
+        return f"The first {paired(model)} show {model.share_of(range(paired(model))):.1%} of the variance"
+    return f"Close rows are alike; {model.share_of(view.axes(model)):.1%} of the variance shows"
 
 
 def _biplot(context: Context) -> Biplot:

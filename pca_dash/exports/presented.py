@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.new_rows import NewRows
-from pca_dash.exports.sheets import USUAL_CUT
+from pca_dash.exports.text_tables import USUAL_CUT
 from pca_dash.figures.paper import Paper
 from pca_dash.figures.view import View
 

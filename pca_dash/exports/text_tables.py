@@ -9,7 +9,6 @@ from pca_dash.core.diagnostics import bootstrap
 from pca_dash.core.interpret import items, profiles
 from pca_dash.core.interpret.clusters import TRIED
 from pca_dash.core.model import Model
-from pca_dash.core.rotation import Rotated
 from pca_dash.tables.arrays import Array
 from pca_dash.wording import count, figure, listing, p_value, shorten, when
 
@@ -23,7 +22,7 @@ WHAT = {
 }
 
 
-class Sheet(NamedTuple):
+class TextTable(NamedTuple):
     head: list[str]
     rows: list[list[str]]
     foot: list[list[str]]  # lines that sum the rows up
@@ -40,7 +39,7 @@ def _two(value: float) -> str:
     return "–" if np.isnan(value) else f"{value:z.2f}"
 
 
-def item_table(analysis: Analysis, cut: float = USUAL_CUT) -> Sheet:
+def item_table(analysis: Analysis, cut: float = USUAL_CUT) -> TextTable:
     """As a questionnaire paper prints it."""
     model, kept = analysis.shown, analysis.components
     loadings, shared, scales = items.pattern(model, kept), analysis.communalities.to_numpy(), items.scales(model, kept)
@@ -52,7 +51,7 @@ def item_table(analysis: Analysis, cut: float = USUAL_CUT) -> Sheet:
         for at in order
     ]
     foot = [
-        ["Sum of squares" if isinstance(model, Rotated) else "Eigenvalue", *map(figure, model.eigenvalues[:kept]), ""],
+        ["Sum of squares" if model.is_rotated else "Eigenvalue", *map(figure, model.eigenvalues[:kept]), ""],
         ["Share of variance", *(f"{share:.1%}" for share in model.shares[:kept]), ""],
         ["Items", *(f"{len(scale.items):,}" for scale in scales), ""],
         ["Cronbach's alpha", *(_two(scale.alpha) for scale in scales), ""],
@@ -62,7 +61,8 @@ def item_table(analysis: Analysis, cut: float = USUAL_CUT) -> Sheet:
     turned = [model.short(model.variables[at], 30) for scale in scales for at in scale.items[scale.reversed]]
     said = [
         f"{WHAT[analysis.options.rotate]}{when(cut, f', with those under {cut:g} hidden')}.",
-        when(isinstance(model, Rotated), "Rotated axes are not principal components."),
+        when(model.is_rotated, "Rotated axes are not principal components."),
+        when(model.key.power != 1, "Each is divided by its variable's standard deviation."),
         when(is_oblique, "They are correlated, so their shares overlap."),
         when(
             len(order) < len(loadings),
@@ -72,7 +72,9 @@ def item_table(analysis: Analysis, cut: float = USUAL_CUT) -> Sheet:
         adequacy(model),
     ]
     head = ["Variable", *analysis.component_names, "Communality"]
-    return Sheet(head, rows, foot, " ".join(filter(None, said)), np.pad(loadings * is_shown, [(0, 0), (0, 1)])[order])
+    return TextTable(
+        head, rows, foot, " ".join(filter(None, said)), np.pad(loadings * is_shown, [(0, 0), (0, 1)])[order]
+    )
 
 
 def adequacy(model: Model) -> str:
@@ -81,20 +83,21 @@ def adequacy(model: Model) -> str:
     return f"KMO = {found.kmo:.2f}. Bartlett's test: χ²({found.df:,}) = {found.chi2:,.1f}, {p_value(found.p)}."
 
 
-def intervals(model: Model, found: bootstrap.Intervals, kept: int) -> Sheet:
+def intervals(model: Model, found: bootstrap.Intervals, kept: int) -> TextTable:
     rows = [
         [model.name(at), figure(model.eigenvalues[at]), *map(figure, found.eigenvalues[:, at])]
         for at in range(found.eigenvalues.shape[1])
     ]
     said = f"95% intervals of the eigenvalues, from {found.runs} resamples of the rows."
     said += when(kept > len(rows), f" They are worked out for the first {len(rows)} components.")
-    return Sheet(["Component", "Eigenvalue", "From", "To"], rows, [], said)
+    return TextTable(["Component", "Eigenvalue", "From", "To"], rows, [], said)
 
 
 def clustering(analysis: Analysis) -> str:
     if not (found := analysis.clusters):
         return ""
-    how = f"k-means on {count(found.centres.shape[1], 'component')}"
+    first = when(not np.array_equal(found.rows, analysis.model.rows), f" of a first fit of {len(found.rows):,} rows")
+    how = f"k-means on {count(found.centres.shape[1], 'component')}{first}"
     best = max(found.tried.values(), default=0)
     chance = f"a single cloud of this shape reaches {found.chance or 0:.2f}"
     if found.silhouette is None:
@@ -107,20 +110,22 @@ def clustering(analysis: Analysis) -> str:
     return f"There are {len(found.sizes)} clusters by {how}, with a mean silhouette of {found.silhouette:.2f}{chosen}."
 
 
-def profile(model: Model, column: str) -> Sheet:
+def profile(model: Model, column: str) -> TextTable:
     found = profiles.profile(model, column)
     rows = [
         [_item(model, name), *map(figure, means), figure(overall)]
         for name, means, overall in zip(found.variables[:MOST_PROFILED], found.means, found.overall, strict=False)
     ]
     said = "Means in the original units, those that differ most first."
-    said += when(len(rows) < len(found.variables), f" The workbook has all {len(found.variables):,} variables.")
+    if len(rows) < len(found.variables):
+        said += f" These are {len(rows)} of {len(found.variables):,}"
+        said += "; the workbook has all." if column in model.dataset.added_groups else "."
     foot = [["Rows", *(f"{size:,}" for size in found.sizes), f"{found.sizes.sum():,}"]]
     shades = np.pad(np.nan_to_num(found.gaps[:MOST_PROFILED]).clip(-1, 1), [(0, 0), (0, 1)])
-    return Sheet(["Mean of", *found.groups, "All"], rows, foot, said, shades)
+    return TextTable(["Mean of", *found.groups, "All"], rows, foot, said, shades)
 
 
-def cross_table(model: Model, column: str, other: str) -> Sheet:
+def cross_table(model: Model, column: str, other: str) -> TextTable:
     names, groups, counts = profiles.cross_table(model, column, other)
     shares, usual = counts / counts.sum(0), counts.sum(1) / counts.sum()
     rows = [
@@ -132,4 +137,4 @@ def cross_table(model: Model, column: str, other: str) -> Sheet:
         for name, numbers, parts in zip(names, counts, shares, strict=True)
     ]
     shades = np.pad((2 * (shares - usual[:, None])).clip(-1, 1), [(0, 0), (0, 1)])
-    return Sheet([other, *groups, "All"], rows, [], "Rows, and their share of each group.", shades)
+    return TextTable([other, *groups, "All"], rows, [], "Rows, and their share of each group.", shades)
