@@ -36,7 +36,7 @@ def column_for(dataset: Dataset, reason: Reason) -> str:
 
 
 def named_groups(options: Options) -> dict[str, Rows]:
-    found = {}
+    found: dict[str, Rows] = {}
     for text in options.named_group:
         name, _, rows = (part.strip() for part in text.rpartition("="))
         if not 0 < len(name) <= LONGEST_NAME:

@@ -1,5 +1,7 @@
 """Names for components, clusters and selected rows; and ending those that no longer name the same thing."""
 
+from contextlib import suppress
+
 from pca_dash.core.alignment import are_alike
 from pca_dash.core.fitting import clusters_of
 from pca_dash.core.groups import column_for, named_groups

@@ -111,7 +111,7 @@ def _teach(context: Context) -> tuple[Lesson, Desk, Slide, str]:
             said = f"This is the example. Your table does not suit the lesson: {str(reason).rstrip('.')}"
     shipped = context.tables.remember((lesson.title, study.case), lambda: lesson.example(study))
     colour = next(iter(shipped.groups), "")
-    example = desk(shipped.remember(("lesson", colour, whole.added), lambda: teaching.sample_of(shipped, colour)), True)
+    example = desk(shipped.remember(("lesson", colour), lambda: teaching.sample_of(shipped, colour)), True)
     said += f" ({sampled})" if (sampled := teaching.sampled(shipped, example.model)) else ""
     try:
         return lesson, example, lesson.show(example), said

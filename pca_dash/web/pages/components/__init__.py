@@ -110,7 +110,8 @@ def describe(context: Context) -> Props:
         "count-rules.children": tables.rules(context) if context.has_suggestion else [],
         "variance.children": tables.variance(context) if context.has_suggestion else [],
         "meanings.children": _meanings(context),
-        "circle-hint.children": f"Correlation circle. {OBLIQUE if context.state.options.rotate == 'promax' else ANGLES}",
+        "circle-hint.children": "Correlation circle. "
+        + (OBLIQUE if context.state.options.rotate == "promax" else ANGLES),
         "measure.value": panels.measure,
         "measure-hint.children": _measure_hint(context),
         "component.options": w.options_of({at + 1: model.name(at) for at in range(context.kept)}),
