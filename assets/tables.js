@@ -1,5 +1,5 @@
 // Any table is sorted by a heading, and copied as a spreadsheet takes it.
-const textOf = (cell) => cell.innerText.trim().replace(/\s+/g, " ");
+const textOf = (cell) => (cell.title || cell.innerText).trim().replace(/\s+/g, " ");
 const numberIn = (cell) => parseFloat(textOf(cell).replaceAll(",", "").replace("±", ""));
 
 function sortBy(heading, sign) {
@@ -19,7 +19,9 @@ function copyTable(button) {
   // Text that starts like a formula or a quotation stays text; a number loses the commas that part its thousands.
   const isNumber = (text, column) => column > 0 && /^[-+]?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?(e[-+]\d+)?%?$/.test(text);
   const pasted = (text, column) => (isNumber(text, column) ? text.replaceAll(",", "") : text.replace(/^[=+\-@"]/, "'$&"));
-  const lines = [...button.closest("table").rows].map((row) => [...row.cells].map(textOf).map(pasted).join("\t"));
+  const { rows, dataset } = button.closest("table");
+  const lines = [...rows].map((row) => [...row.cells].map(textOf).map(pasted).join("\t"));
+  if (dataset.note) lines.push("", pasted(dataset.note.replace(/\s+/g, " "), 0));
   const put = (event) => (event.clipboardData.setData("text/plain", lines.join("\n")), event.preventDefault());
   addEventListener("copy", put, { once: true });
   button.classList.toggle("copied", document.execCommand("copy")); // unlike navigator.clipboard, it works on plain HTTP

@@ -51,10 +51,12 @@ def short_names(names: Sequence[str], length: int) -> dict[str, str]:
 
 
 def without_shared(names: Sequence[str]) -> list[str]:
-    """Each without the whole words that all begin or end with, if that leaves any."""
+    """Each without the whole words that all begin or end with, as long as each keeps one."""
     parts = [re.findall(r"[^\W_]+|.", name) for name in names]
     start, end = _shared(parts), _shared([words[::-1] for words in parts])
-    return ["".join(words[start : len(words) - end]) or name for words, name in zip(parts, names, strict=True)]
+    spare = max(min(map(len, parts), default=0) - 1, 0)  # one name may be another with a word put in
+    start, end = min(start, spare), min(end, spare - min(start, spare))
+    return ["".join(words[start : len(words) - end]) for words in parts] if len(names) > 1 else list(names)
 
 
 def _shared(names: list[list[str]]) -> int:

@@ -91,3 +91,9 @@ def test_a_wide_table_of_ones_own_keeps_every_number():
     table = pd.DataFrame(factors(10, 400)).add_prefix("v ").assign(name=list("abcdefghij"))
     written = b"".join(Results(pca_dash.fit(table)).write("my-table.csv"))
     pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(written))[list(table)], table)
+
+
+def test_my_table_keeps_my_headers(wine):
+    analysis = pca_dash.fit(wine.assign(status=["a", "b"] * 89))
+    header = b"".join(Results(analysis).write("my-table.csv")).decode("utf-8-sig").splitlines()[0].split(",")
+    assert header[len(wine.columns) + 1 :][:2] == ["status", "status (2)"]

@@ -13,9 +13,11 @@ import pca_dash
 from pca_dash.core.diagnostics import bootstrap
 from pca_dash.exports import figure_files
 from pca_dash.exports.files import Results
+from pca_dash.figures.biplot import Biplot
 from pca_dash.figures.distances import draw_distances
 from pca_dash.figures.heat_map import draw_heat_map
 from pca_dash.figures.paper import Paper
+from pca_dash.figures.render import callouts
 from pca_dash.figures.render.row_style import RowStyle
 from pca_dash.figures.render.theme import Size
 from pca_dash.figures.view import View
@@ -109,3 +111,24 @@ def test_workers_share_the_bootstrap(tmp_path):
     next((tmp_path / "job").iterdir()).write_bytes(b"damaged")
     together, alone = bootstrap.intervals(workers[0], 2, shared), bootstrap.intervals(workers[2], 2)
     np.testing.assert_array_equal(together.loadings, alone.loadings)
+
+
+def test_on_paper_every_arrow_is_named_clear_of_the_others(wine):
+    analysis = pca_dash.fit(wine)
+    arrows = Biplot.of(RowStyle(analysis.model, View()), Size(396, 290)).arrows
+    shafts = np.linspace(0, arrows.tips, 60).reshape(-1, 2)
+    placed, boxes = callouts.place(arrows.tips, arrows.names, shafts, arrows.viewport)
+    assert len(placed) == 13
+    assert not (np.abs(arrows.viewport.pixels(shafts)[:, None] - boxes[:, 0]) < boxes[:, 1]).all(2).any()
+
+
+def test_a_group_without_a_far_row_is_in_the_legend():
+    values = factors(12_000, 4)
+    is_central = np.abs(values - values.mean(0)).max(1) < values.std()
+    figure = pca_dash.figures.scores(pca_dash.fit(pd.DataFrame(values).assign(kind=np.where(is_central, "in", "out"))))
+    assert [trace.name for trace in figure.data if trace.showlegend and len(trace.x)] == ["in", "out"]
+
+
+def test_in_grey_the_heat_map_keeps_the_sign(wine):
+    cells = draw_heat_map(pca_dash.fit(wine).model, 3, "loadings", Size(), is_grey=True)["data"][0]
+    assert (len(cells["colorscale"]), cells["zmin"]) == (2, -cells["zmax"])

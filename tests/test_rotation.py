@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import pca_dash
+from pca_dash.core.interpret import items
 from pca_dash.exports import text_tables
 from pca_dash.exports.files import Results, write_folder
 from pca_dash.wording import short_names
@@ -119,3 +120,15 @@ def test_long_names_stay_different(middles, length):
     short = short_names([*names, "A long name that is not one of the questions at all"], length)
     assert len(set(short.values())) == len(short)
     assert max(map(len, short.values())) <= length
+
+
+def test_standardised_alpha_does_not_depend_on_units():
+    table = SWISS.iloc[:, :3] * [1, -1000, -0.01]
+    mean = np.abs(table.corr().to_numpy()[np.triu_indices(3, 1)]).mean()
+    (scale,) = items.scales(pca_dash.fit(table, components=1).model, 1)
+    assert_allclose(scale.standardised_alpha, 3 * mean / (1 + 2 * mean))
+
+
+def test_a_name_that_is_another_with_a_word_put_in():
+    names = [f"How much do you agree that the staff are {what} (1 = not at all)" for what in ("kind", "not kind")]
+    assert list(short_names(names, 18).values()) == ["kind", "not kind"]

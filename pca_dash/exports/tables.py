@@ -31,9 +31,9 @@ class Table:
             yield self.block(np.arange(*part.indices(self.rows)))
 
 
-def _header(*parts: list[str], fixed: int = -1) -> list[str]:
-    """Where two names clash, the part numbered `fixed` keeps its own."""
-    order = sorted(range(len(parts)), key=lambda part: part != fixed % len(parts))
+def _header(*parts: list[str], fixed: tuple[int, ...] = (-1,)) -> list[str]:
+    """Where two names clash, the parts numbered in `fixed` keep their own."""
+    order = sorted(range(len(parts)), key=lambda part: part not in np.mod(fixed, len(parts)))
     names = iter(distinct_names([name for part in order for name in parts[part]])[0])
     renamed = {part: [next(names) for _ in parts[part]] for part in order}
     return [name for part in range(len(parts)) for name in renamed[part]]
@@ -70,7 +70,7 @@ def scores(analysis: Analysis, positions: Array | None = None, own_columns: bool
         return leading, np.column_stack([numbers, dataset.block(rows, variables)]) if variables else numbers
 
     ours = ["status", "level", *analysis.component_names, "t2", "q"]
-    header = _header(["row"], described, ours, variables, fixed=2)
+    header = _header(["row"], described, ours, variables, fixed=(1, 3) if own_columns else (2,))
     return Table(header, dataset.rows if positions is None else len(positions), block)
 
 
@@ -86,12 +86,15 @@ def of_frame(frame: pd.DataFrame, first: str) -> Table:
 def rotation(analysis: Analysis) -> Table:
     """The table of items in full, with what sums it up below."""
     model, kept = analysis.shown, analysis.components
-    order = np.concatenate([scale.items for scale in items.scales(model, kept)])
+    scales = items.scales(model, kept)
+    order = np.concatenate([scale.items for scale in scales])
     table = pd.DataFrame(items.pattern(model, kept), analysis.variables, analysis.component_names)
     foot = {
         "sum of squares": model.eigenvalues[:kept],
         "share of variance": model.shares[:kept],
-        "alpha": analysis.alphas,
+        "items": [len(scale.items) for scale in scales],
+        "alpha": [scale.alpha for scale in scales],
+        "standardised alpha": [scale.standardised_alpha for scale in scales],
     }
     between = analysis.component_correlations.add_prefix("r with ", axis=0)
     parts = [

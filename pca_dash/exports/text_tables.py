@@ -30,7 +30,7 @@ class TextTable(NamedTuple):
     shades: Array | None = None  # from -1 to 1, for each cell after a row's first
 
 
-def _item(model: Model, name: str) -> str:
+def item(model: Model, name: str) -> str:
     about = model.dataset.descriptions.get(name)
     return shorten(f"{name}: {about}", LONGEST_ITEM) if about else model.short(name, LONGEST_ITEM)
 
@@ -47,7 +47,7 @@ def item_table(analysis: Analysis, cut: float = USUAL_CUT) -> TextTable:
     order = np.concatenate([scale.items[:most] for scale in scales])
     is_shown = np.abs(loadings.round(2)) >= cut
     rows = [
-        [_item(model, model.variables[at]), *map(when, is_shown[at], map(_two, loadings[at])), _two(float(shared[at]))]
+        [item(model, model.variables[at]), *map(when, is_shown[at], map(_two, loadings[at])), _two(float(shared[at]))]
         for at in order
     ]
     foot = [
@@ -55,6 +55,7 @@ def item_table(analysis: Analysis, cut: float = USUAL_CUT) -> TextTable:
         ["Share of variance", *(f"{share:.1%}" for share in model.shares[:kept]), ""],
         ["Items", *(f"{len(scale.items):,}" for scale in scales), ""],
         ["Cronbach's alpha", *(_two(scale.alpha) for scale in scales), ""],
+        ["Standardised alpha", *(_two(scale.standardised_alpha) for scale in scales), ""],
     ]
     if is_oblique := analysis.options.rotate == "promax":
         foot += [[f"r with {name}", *map(_two, row), ""] for name, *row in analysis.component_correlations.itertuples()]
@@ -63,7 +64,11 @@ def item_table(analysis: Analysis, cut: float = USUAL_CUT) -> TextTable:
         f"{WHAT[analysis.options.rotate]}{when(cut, f', with those under {cut:g} hidden')}.",
         when(model.is_rotated, "Rotated axes are not principal components."),
         when(model.key.power != 1, "Each is divided by its variable's standard deviation."),
-        when(is_oblique, "They are correlated, so their shares overlap."),
+        when(
+            is_oblique,
+            "They are correlated, so the plain sums of squares do not add up to the "
+            f"{model.principal.shares[:kept].sum():.1%} that they hold together.",
+        ),
         when(
             len(order) < len(loadings),
             f"These are the strongest {most} of each; the workbook has all {len(loadings):,}.",
@@ -113,7 +118,7 @@ def clustering(analysis: Analysis) -> str:
 def profile(model: Model, column: str) -> TextTable:
     found = profiles.profile(model, column)
     rows = [
-        [_item(model, name), *map(figure, means), figure(overall)]
+        [item(model, name), *map(figure, means), figure(overall)]
         for name, means, overall in zip(found.variables[:MOST_PROFILED], found.means, found.overall, strict=False)
     ]
     said = "Means in the original units, those that differ most first."

@@ -50,7 +50,7 @@ class Biplot:
                 np.r_[levels, shown],
             )
         names, cos2 = [model.variables[place] for place in shown], model.in_plane(axes)[shown]
-        arrows = Arrows(names, tips, cos2, viewport, 0, model.dataset.described, len(levels))
+        arrows = Arrows(names, tips, cos2, viewport, 0, model.dataset.described, len(levels), not style.merged)
         return cls(style, size, cloud, arrows, stretch)
 
     @property

@@ -38,7 +38,7 @@ def draw_cumulative(model: Model, kept: int, threshold: float, size: Size) -> Fi
         theme.note(
             [x["range"][not late]],
             [threshold + lift * (0.65 if late else -0.75)],
-            [f" {said} "],
+            [f"\N{NO-BREAK SPACE}\N{NO-BREAK SPACE}{said} "],
             theme.BRICK,
             "middle right" if late else "middle left",
         ),

@@ -64,7 +64,7 @@ def draw_distances(
     layer = scatter.draw_rows(cloud, style, viewport)
     named = layer.rows if style.view.labels else found.ranked(NAMED_EXTREMES, np.flatnonzero(found.level == 2))
     traces = [trace for limits in judged if not found.why_unjudged for trace in _limit_lines(*limits, viewport)]
-    traces += [*layer.traces, *others, scatter.row_labels(cloud, style, viewport, named)]
+    traces += [*layer.traces, *others, *scatter.row_labels(cloud, style, viewport, named)]
     traces += [] if zoom else _at_the_edge(model, cloud, wild, viewport)
     return scatter.figure(cloud, style, viewport, size, traces, layer)
 
@@ -95,7 +95,7 @@ def _at_the_edge(model: Model, cloud: Cloud, rows: Array, viewport: Viewport) ->
         "showlegend": True,
     }
     marks = (
-        theme.line(points[:, 0], points[:, 1], theme.BRICK, mode="markers", marker=marker, legendgroup="limits") | said
+        theme.line(points[:, 0], points[:, 1], theme.BRICK, mode="markers", marker=marker, legendgroup="marks") | said
     )
     return [marks, labels.trace([texts[label] for label in placed], boxes, viewport, theme.BRICK)]
 
@@ -107,6 +107,6 @@ def _limit_lines(found: Distances, whose: str, colour: str, viewport: Viewport) 
         x, y = min(t2, 2 * viewport.right - viewport.left), min(q, 2 * viewport.top - viewport.bottom)
         corner = [0, x, x], [y, y * room(np.array([x]), found.t2_ceiling).item(), min(viewport.bottom, 0)]
         traces.append(
-            theme.line(*corner, colour, dash, 1.2, name=f"{level}{whose}", showlegend=True, legendgroup="limits")
+            theme.line(*corner, colour, dash, 1.2, name=f"{level}{whose}", showlegend=True, legendgroup="marks")
         )
     return traces

@@ -18,6 +18,7 @@ from pca_dash.wording import when
 LINES = 3
 MOST_MARKERS = 40
 LOOKS = (theme.ACCENT, "solid"), (theme.BRICK, "dash"), (theme.INK, "dot")  # unlike the colours of groups
+SIGNS = {"solid": "—", "dash": "- -", "dot": "···"}
 KEY_ROOM = 20  # pixels
 
 
@@ -77,7 +78,14 @@ def draw_loading_lines(model: Model, view: View, size: Size) -> Figure:
             "xanchor": "left",
             "yanchor": "bottom",
         }
-        key.append({"text": f"━ {text}", "font": {"color": colour, "size": 12}, "showarrow": False, **place})
+        key.append(
+            {
+                "text": f"{SIGNS[dash if is_few else 'solid']} {text}",
+                "font": {"color": colour, "size": 12},
+                "showarrow": False,
+                **place,
+            }
+        )
     margin = {"l": theme.LEFT, "r": theme.RIGHT, "t": theme.TOP + KEY_ROOM, "b": theme.BOTTOM}
     x, y = sequence_axis(model, positions, size), theme.axis("Loading", fixedrange=True)
     return theme.figure(traces, size, x, y, annotations=key, margin=margin, dragmode=False, hovermode="x")

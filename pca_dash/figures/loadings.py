@@ -10,6 +10,7 @@ from pca_dash.figures.render import theme
 from pca_dash.figures.render.axes import ROW_HEIGHT, component_label, named_axis
 from pca_dash.figures.render.theme import Figure, Size
 from pca_dash.tables.arrays import Array
+from pca_dash.wording import when
 
 Measure = Literal["loadings", "correlations", "contributions", "cos2"]
 TITLES = {"loadings": "Loading", "correlations": "Correlation", "contributions": "Contribution (%)", "cos2": "cos²"}
@@ -69,4 +70,5 @@ def bars(model: Model, values: Array, title: str, size: Size, bounds: Array | No
         below, above = np.abs(bounds[:, shown] - values[shown])
         trace["error_x"] = {"array": above, "arrayminus": below, "color": theme.INK, "thickness": 1, "width": 2}
     y, margin = named_axis(names, size)
+    title += when(len(shown) < len(values), f", largest {len(shown)} of {len(values):,}")
     return theme.figure([trace], size, theme.axis(title, fixedrange=True), y, margin=margin, bargap=0.3, dragmode=False)

@@ -20,7 +20,8 @@ POINTS_A_MM = 72 / 25.4
 FONT = "Helvetica, Arial, sans-serif"  # as journals ask, and as a PDF can be given
 LEAST_PLOT = Size(190, 140)
 TITLE_SIZE, AXIS_TITLE_SIZE, LINE = 14, 12, 1.3  # pixels; and a line's height over its font's
-Millimetres = Annotated[float, Interval(ge=30, le=600)]
+LEAST_SIDE, MOST_SIDE = 30, 600
+Millimetres = Annotated[float, Interval(ge=LEAST_SIDE, le=MOST_SIDE)]
 Words = Literal["title", "x_title", "y_title"]
 
 
@@ -54,7 +55,9 @@ class Paper(Checked):
         up = _wrapped(self.text(name, "y_title"), height - theme.BOTTOM, AXIS_TITLE_SIZE)
         more_b, more_l = (round(max(len(lines) - 1, 0) * LINE * AXIS_TITLE_SIZE) for lines in (across, up))
         if width - more_l < LEAST_PLOT.width or height - more_b < LEAST_PLOT.height:
-            raise InputError("That leaves too little room for the plot. Choose a larger size, or a smaller font.")
+            raise InputError(
+                "That leaves too little room for the plot. Choose a larger size, a smaller font, or no legend."
+            )
         drawn = draw(Size(width - more_l, height - more_b))
         layout = drawn["layout"] | {"width": whole.width, "height": whole.height}
         added = legends.room | {"l": more_l, "t": legends.room["t"] + heading, "b": legends.room["b"] + more_b}

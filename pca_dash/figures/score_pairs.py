@@ -40,12 +40,12 @@ def draw_pairs(style: RowStyle, size: Size) -> Figure:
         left, right, bottom, top = cloud.bounds(style)
         x, y, half_x, half_y = (left + right) / 2, (bottom + top) / 2, unit * width / 2, unit * height / 2
         viewport = Viewport.around((x - half_x, x + half_x, y - half_y, y + half_y), panel_size, False, 0)
-        layer = scatter.draw_rows(cloud, style, viewport, most=scatter.MOST_POINTS // 4)
+        layer = scatter.draw_rows(cloud, style, viewport, share=4)
         suffix = str(number) if number > 1 else ""
         for trace in layer.traces:
             trace["marker"]["size"] = 3.5 * style.view.point_size
         if style.view.labels:
-            layer.traces.append(scatter.row_labels(cloud, style, viewport, layer.rows, MOST_LABELS))
+            layer.traces.extend(scatter.row_labels(cloud, style, viewport, layer.rows, MOST_LABELS))
         for trace in layer.traces:
             traces.append(
                 trace
@@ -61,7 +61,9 @@ def draw_pairs(style: RowStyle, size: Size) -> Figure:
                 when(outer, title),
                 fixedrange=True,
                 **{"domain": [low, min(low + extent / total, 1)], "range": list(limits), "anchor": f"{other}{suffix}"},
-                **{"showticklabels": outer, "nticks": 4, "showline": True, "mirror": True, "linecolor": theme.GRID},
+                **{"showticklabels": outer, "showline": True, "mirror": True, "linecolor": theme.GRID},
+                ticklabeloverflow="hide past domain",
+                dtick=float(f"{unit * min(extent / 3.2, 70):.1g}"),
             )
     layout |= scatter.selectable(images, (unit, unit))
     return scatter.with_legend(style, theme.figure(traces, size, layout.pop("xaxis"), layout.pop("yaxis"), **layout))

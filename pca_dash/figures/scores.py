@@ -69,9 +69,9 @@ def draw_scores(style: RowStyle, size: Size, zoom: Window | None = None, new: Ne
     layer = scatter.draw_rows(cloud, style, viewport)
     traces = [*layer.traces, *others]
     if view.labels:
-        traces.append(scatter.row_labels(cloud, style, viewport, layer.rows))
+        traces += scatter.row_labels(cloud, style, viewport, layer.rows)
     elif style.merged and style.selected is not None and np.count_nonzero(style.selected) <= FEW_SELECTED:
-        traces.append(scatter.row_labels(cloud, style, viewport, np.flatnonzero(style.selected)))
+        traces += scatter.row_labels(cloud, style, viewport, np.flatnonzero(style.selected))
     drawn = scatter.figure(cloud, style, viewport, size, traces, layer)
     drawn["layout"]["shapes"] = _ellipse_shapes(cloud, style, filled=not layer.images)
     return drawn
@@ -86,7 +86,8 @@ def _ellipse_shapes(cloud: Cloud, style: RowStyle, filled: bool) -> list[dict[st
         path = "M" + "L".join(f"{x:.5g},{y:.5g}" for x, y in outline.tolist()) + "Z"
         fill = theme.translucent(colour, 0.07 if filled and len(found) <= CLEAR_ELLIPSES else 0)
         line = {"color": colour, "width": 1}
-        shapes.append({"type": "path", "path": path, "line": line, "fillcolor": fill, "layer": "between"})
+        # Plotly leaves old shapes behind in the layer "between".
+        shapes.append({"type": "path", "path": path, "line": line, "fillcolor": fill, "layer": "above"})
     return shapes
 
 

@@ -21,6 +21,9 @@ MOST_3D_POINTS, MOST_LABELS = 8000, 40
 
 def draw_scores_3d(style: RowStyle, size: Size, camera: Camera = HOME) -> Figure:
     model = style.model
+    if camera == HOME and not style.merged:  # on paper no one can step back, and a narrow figure cuts off the titles
+        back = max(1, 1.6 * size.height / size.width) * (1 + 40 / size.height)
+        camera = HOME[0] * back, HOME[1] * back, HOME[2] * back, *HOME[3:]
     across, up, depth = style.view.axes(model, 3)
     axes = across, depth, up  # Plotly's z is upright
     scores = model.drawn_scores(axes)

@@ -106,7 +106,7 @@ def _scores(desk: Desk, model: Model, labelled: bool = False) -> Figure:
     viewport = sketches.snug(points * 1.15, desk.main, True)
     traces = scatter.draw_rows(cloud, style, viewport).traces
     if labelled:
-        traces.append(scatter.row_labels(cloud, style, viewport, np.arange(len(points))))
+        traces += scatter.row_labels(cloud, style, viewport, np.arange(len(points)))
     return sketches.frame(viewport, list(cloud.titles), traces, desk.main)
 
 

@@ -47,13 +47,14 @@ def test_a_rotation_is_named_and_its_table_pasted(visit, save):
     assert list(pasted) == ["First <b>", "'=Second", "Communality"]
     assert set(pasted.index[:8]) == set(questionnaire())
     assert pasted[:8].isna().sum().tolist() == [4, 4, 0]
+    assert "KMO = " in pasted.index[-1]
     assert "First <b> (" in board.go("explore").text("#scores")
     assert len(set(board.go("outliers").page.locator("#oddity td:first-child").all_inner_texts())) == 8
 
 
 def test_a_name_does_not_outlast_what_it_named(visit):
     board = visit('#component_name=["Body"]&clusters=3&cluster_name=["Light"]').click("#standardise input")
-    assert all(words in board.text(".problem") for words in ("Body has changed", "clusters have changed"))
+    assert all(words in board.text(".problem") for words in ("Body stood for has changed", "clusters have changed"))
     assert "Body" in board.back().text("#scores")
 
 
@@ -132,3 +133,21 @@ def test_at_89_mm_nothing_overlaps_or_is_clipped(visit, address):
     board = visit(f"figure#width=89&height=70&font=7&{address}")
     assert "shown at" in board.text("#figure-hint")
     assert board.page.evaluate(CLASHES, board.page.wait_for_selector("#preview .js-plotly-plot")) == []
+
+
+def test_ellipses_go_with_their_groups(board):
+    assert board.page.locator("#scores .shapelayer path").count() == 3
+    assert board.choose("colour", "hue").page.locator("#scores .shapelayer path").count() == 0
+
+
+def test_the_preview_keeps_nothing_of_the_last(visit):
+    def titles(board):
+        return [board.page.locator(f"#preview .{axis}title").bounding_box() for axis in "xy"]
+
+    board = visit("figure#width=89&height=70&font=7").press("Bottom").press("Top")
+    assert titles(board) == [pytest.approx(box, abs=1) for box in titles(visit(board.page.url))]
+
+
+def test_rows_that_leave_a_group_are_counted(visit):
+    board = visit('#named_group=["Old=1-100"]&selected=91-120').enter("#insights input", "New")
+    assert "10 rows left Old" in board.text(".problem")

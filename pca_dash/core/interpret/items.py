@@ -26,6 +26,7 @@ class Scale(NamedTuple):
     items: Array  # the strongest first
     reversed: Array  # masks those with a negative loading
     alpha: float  # Cronbach's; NaN for fewer than two items
+    standardised_alpha: float  # from the correlations, for items in different units
 
 
 def pattern(model: Model, kept: int) -> Array:
@@ -74,14 +75,17 @@ def scales(model: Model, kept: int) -> list[Scale]:
     for component in range(kept):
         items = np.flatnonzero(homes == component)
         items = items[np.argsort(-np.abs(loadings[items, component]), kind="stable")]
-        signs, alpha = np.sign(loadings[items, component]), np.nan
+        signs, alphas = np.sign(loadings[items, component]), [np.nan] * 2
         if len(items) > 1 and not model.is_level[items].any():
-            whole = np.sum((root[:, items] @ signs) ** 2)
-            apart = np.sum(model.scaling.spread[items] ** 2) * (len(model.rows) - 1)
-            together = whole - np.sum(root[:, items] ** 2)  # the covariances, which filling does not overstate
-            alpha = len(items) / (len(items) - 1) * together / (together + apart)
-        found.append(Scale(items, signs < 0, float(alpha)))
+            spread = model.scaling.spread[items]
+            alphas = [_alpha(root[:, items] * signs / unit, spread / unit, len(model.rows)) for unit in (1, spread)]
+        found.append(Scale(items, signs < 0, *alphas))
     return found
+
+
+def _alpha(root: Array, spread: Array, rows: int) -> float:
+    together = np.sum(root.sum(1) ** 2) - np.sum(root**2)  # the covariances, which filling does not overstate
+    return float(len(spread) / (len(spread) - 1) * together / (together + np.sum(spread**2) * (rows - 1)))
 
 
 def _root(model: Model) -> Array:

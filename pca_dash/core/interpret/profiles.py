@@ -35,7 +35,7 @@ class Profile:
             ]
             for word, sign in (("high", 1), ("low", -1))
         }
-        said = "; ".join(f"{word} {listing(names)}" for word, names in sides.items() if names) or "near the average"
+        said = "; ".join(f"{word} in {listing(names)}" for word, names in sides.items() if names) or "near the average"
         return f"{said[0].upper()}{said[1:]}."
 
 

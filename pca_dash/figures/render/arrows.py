@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_dash.figures.render import labels, theme
+from pca_dash.figures.render import callouts, labels, theme
 from pca_dash.figures.render.theme import Trace
 from pca_dash.figures.render.viewport import Viewport
 from pca_dash.memo import lazy
@@ -28,6 +28,7 @@ class Arrows:
     supplementary: int = 0  # how many of the first were not fitted
     described: Callable[[str], str] = str
     levels: int = 0  # how many of the first are points, for levels of a category
+    on_paper: bool = False
 
     @lazy
     def _short(self) -> dict[str, str]:
@@ -35,7 +36,11 @@ class Arrows:
 
     @lazy
     def _labels(self) -> tuple[list[int], Array]:
-        return labels.place(self.tips, [self._short[name] for name in self.names], self.viewport, arrows=True)
+        texts = [self._short[name] for name in self.names]
+        if not self.on_paper:
+            return labels.place(self.tips, texts, self.viewport, arrows=True)
+        shafts = np.linspace(0, self.tips[self.levels :], 60).reshape(-1, 2)
+        return callouts.place(self.tips, texts, np.r_[self.tips, shafts], self.viewport)
 
     def traces(self, marked: tuple[str, ...] = ()) -> list[Trace]:
         if not self.names:
@@ -70,7 +75,8 @@ class Arrows:
         texts = [self._short[self.names[label]] for label in placed]
         said = labels.trace(texts, boxes, self.viewport, [colours[label] for label in placed])
         said["textfont"]["weight"] = [700 if self.names[label] in marked else 400 for label in placed]
-        return [*shafts, heads, said]
+        lines = callouts.leaders(self.tips[placed], boxes, self.viewport) if self.on_paper else []
+        return [*shafts, heads, *lines, said]
 
     def at(self, position: tuple[float, float], along_shaft: bool = True) -> str | None:
         """The variable whose tip, label or shaft is under the pointer."""

@@ -124,7 +124,8 @@ class RowStyle:
     @lazy
     def colouring(self) -> Categories | Scale:
         model, name = self.model, self.colour_column
-        found = model.remember(("colouring", name, model.added), lambda: self._colouring(name))
+        most = len(theme.SYMBOLS if self.view.palette == "grey" else theme.CATEGORIES)
+        found = model.remember(("colouring", name, model.added, most), lambda: self._colouring(name, most))
         if isinstance(found, Scale):
             return found
         usual = [*theme.PALETTES[self.view.palette][: found.real], theme.NEUTRAL]
@@ -141,13 +142,13 @@ class RowStyle:
         chosen = view.palette, view.colours, view.point_size, view.selected
         return self.colour_column, view.shape, self.model.added, self.dark, *chosen
 
-    def _colouring(self, name: str) -> Categories | Scale:
+    def _colouring(self, name: str, most: int) -> Categories | Scale:
         rows = len(self.model.rows)
         if not name:
             return Categories("", np.zeros(rows, np.uint8), ["rows"], [rows])
         column = self.model.prepared.columns[name]
         if (column.kind is Kind.TEXT or column.role is Role.GROUP) and not _tells_the_time(self.model, name):
-            return _categories(self.model, name, len(theme.CATEGORIES))
+            return _categories(self.model, name, most)
         return _scale(self.model, name)
 
     @property

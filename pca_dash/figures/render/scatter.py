@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pca_dash.figures.render import labels, raster, theme
+from pca_dash.figures.render import callouts, labels, raster, theme
 from pca_dash.figures.render.row_style import Categories, RowStyle, Scale
 from pca_dash.figures.render.theme import Figure, Size, Trace
 from pca_dash.figures.render.viewport import Viewport, Window, within
@@ -45,8 +45,9 @@ class Layer(NamedTuple):
     rows: Array  # those drawn as points
 
 
-def draw_rows(cloud: Cloud, style: RowStyle, viewport: Viewport, faint: bool = False, most: int = 0) -> Layer:
-    most = most or (MOST_POINTS if style.merged else MOST_ON_PAPER)
+def draw_rows(cloud: Cloud, style: RowStyle, viewport: Viewport, faint: bool = False, share: int = 1) -> Layer:
+    """A panel among several has one `share` of the points."""
+    most = (MOST_POINTS if style.merged else MOST_ON_PAPER) // share
     rows, source = np.arange(min(len(cloud.x), most)), None
     if len(cloud.x) > most:
         key = "rows", cloud.key, style.look, viewport, most
@@ -110,11 +111,11 @@ def point_traces(
         if style.shapes:
             marker["symbol"] = np.array(list(theme.SYMBOLS))[style.shapes.codes[some]].tolist()
         if filled is not None and filled[some].any():
-            marker["line"] = {"color": theme.INK, "width": filled[some].astype(np.float32)}
+            marker["line"] = {"color": theme.INK, "width": filled[some].astype(np.float32) * min(size / 6, 1)}
         trace = {
             "type": "scatter",
             "mode": "markers",
-            **{axis: values[some] for axis, values in axes.items()},
+            **{axis: values[some] if len(some) else [None] for axis, values in axes.items()},  # or the legend omits it
             "text": hover[part].tolist(),
             "hovertemplate": template + "<extra></extra>",
             "name": theme.escape(shorten(name, 22)),
@@ -148,13 +149,14 @@ def _by_colour(style: RowStyle, rows: Array) -> list[tuple[str, Array, dict[str,
     return [*gaps, ("", np.flatnonzero(~missing), {"color": values[~missing], "coloraxis": "coloraxis"})]
 
 
-def row_labels(cloud: Cloud, style: RowStyle, viewport: Viewport, rows: Array, most: int = MOST_LABELS) -> Trace:
-    _, texts, boxes = place_labels(cloud, style, viewport, rows, most)
-    return labels.trace(texts, boxes, viewport, theme.INK)
+def row_labels(cloud: Cloud, style: RowStyle, viewport: Viewport, rows: Array, most: int = MOST_LABELS) -> list[Trace]:
+    named, texts, boxes = place_labels(cloud, style, viewport, rows, most, as_callouts=not style.merged)
+    lines = [] if style.merged else callouts.leaders(np.column_stack([cloud.x[named], cloud.y[named]]), boxes, viewport)
+    return [*lines, labels.trace(texts, boxes, viewport, theme.INK)]
 
 
 def place_labels(
-    cloud: Cloud, style: RowStyle, viewport: Viewport, rows: Array, most: int
+    cloud: Cloud, style: RowStyle, viewport: Viewport, rows: Array, most: int, as_callouts: bool = False
 ) -> tuple[Array, list[str], Array]:
     """The rows whose labels have room, their labels and the boxes. The selected go first, then those furthest out."""
     rows = rows[within(viewport.window, cloud.x[rows], cloud.y[rows])]
@@ -167,7 +169,11 @@ def place_labels(
         order = order[np.argsort(~style.selected[rows[order]], kind="stable")]
     order = order[:most]
     texts = style.model.row_names(style.model.rows[rows[order]], 20)
-    placed, boxes = labels.place(points[order], texts, viewport)
+    if as_callouts:
+        some = spread(len(cloud.x), MOST_ON_PAPER)
+        placed, boxes = callouts.place(points[order], texts, np.column_stack([cloud.x[some], cloud.y[some]]), viewport)
+    else:
+        placed, boxes = labels.place(points[order], texts, viewport)
     return rows[order[placed]], [texts[label] for label in placed], boxes
 
 
@@ -211,8 +217,11 @@ def with_legend(style: RowStyle, drawn: Figure) -> Figure:
     elif not style.shapes:
         legend["title"] = {"text": title}
     drawn["layout"]["legend"] = legend
+    nowhere = {"type": "scatter3d", "z": [None]} if "scene" in drawn["layout"] else {}
+    if style.model.prepared.filled is not None and style.model.prepared.filled.any() and not (style.merged or nowhere):
+        ring = {"mode": "markers", "marker": {"symbol": "circle-open", "color": theme.INK}, "legendgroup": "marks"}
+        drawn["data"].append({"x": [None], "y": [None], "name": "gaps filled", "showlegend": True} | ring)
     if style.shapes:  # a trace would show the shape of its first point, as if its colour went with that shape
-        nowhere = {"type": "scatter3d", "z": [None]} if "scene" in drawn["layout"] else {}
         for column, keys in style.legend.items():
             group = {"legendgroup": column, "legendgrouptitle": {"text": theme.escape(shorten(column, 22))}}
             for key in keys:

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+import numpy as np
+
 from pca_dash.core.alignment import are_alike
 from pca_dash.core.fitting import clusters_of
 from pca_dash.core.groups import column_for, named_groups
@@ -10,7 +12,7 @@ from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 from pca_dash.tables.columns import Reason
 from pca_dash.web.context import Action, Changes, Context, Handler
-from pca_dash.wording import listing
+from pca_dash.wording import count, listing
 
 UNDO = "Back undoes this."
 
@@ -18,7 +20,11 @@ UNDO = "Back undoes this."
 def with_name(names: tuple[str, ...], at: int, name: str) -> list[str]:
     given = [*names, *[""] * (at + 1 - len(names))]
     given[at] = name.strip()
-    return given[: max((place + 1 for place, text in enumerate(given) if text), default=0)]
+    return _trimmed(given)
+
+
+def _trimmed(names: list[str]) -> list[str]:
+    return names[: max((place + 1 for place, text in enumerate(names) if text), default=0)]
 
 
 def as_option(groups: dict[str, Rows]) -> list[str]:
@@ -31,7 +37,12 @@ def _name_selection(context: Context, action: Action) -> Changes:
     if not (name and context.state.view.selected):
         return {}
     selected = context.state.view.selected.mask(rows)
-    masks = {other: members.mask(rows) & ~selected for other, members in named_groups(context.state.options).items()}
+    before = {other: members.mask(rows) for other, members in named_groups(context.state.options).items()}
+    masks = {other: mask & ~selected for other, mask in before.items()}
+    moved = {other: int(np.sum(mask & selected)) for other, mask in before.items() if other != name}
+    said = [f"{count(number, 'row')} left {other}." for other, number in moved.items() if number]
+    said += [f"The rows joined the others of {name}."] if name in before else []
+    context.notices.extend([*said, UNDO] if said else [])
     masks[name] = selected | masks.get(name, False)
     column = column_for(context.dataset, Reason.NAMED_GROUPS)
     groups = as_option({name: Rows.of_mask(mask) for name, mask in masks.items()})
@@ -64,8 +75,8 @@ def without_stale_names(before: Context, after: Context) -> Context:
             after = _without_stale_clusters(before, after)
         names = options.component_name
         if lost := [name for at, name in enumerate(names) if name and not are_alike(before.shown, after.shown, at)]:
-            after.notices.append(f"What was named {listing(lost)} has changed, so the name is dropped. {UNDO}")
-            return after.changed({"component_name": ["" if name in lost else name for name in names]})
+            after.notices.append(f"What {listing(lost)} stood for has changed, so that naming is dropped. {UNDO}")
+            return after.changed({"component_name": _trimmed(["" if name in lost else name for name in names])})
     return after
 
 

@@ -140,11 +140,9 @@ def download(label: Any, file: str, kind: str = "") -> Component:
     return html.Button(label, className=kind, **attributes(data_download=file))
 
 
-def graph(
-    name: str, description: str, *over: Component, tools: bool | list[str] = False, static: bool = False
-) -> Component:
+def graph(name: str, description: str, *over: Component, tools: bool | list[str] = False) -> Component:
     """The box is measured, and the figure drawn to its size. `tools` may name the only ones that it has."""
-    config: Any = GRAPH_CONFIG | {"displayModeBar": bool(tools), "staticPlot": static}
+    config: Any = GRAPH_CONFIG | {"displayModeBar": bool(tools)}
     config |= {"modeBarButtons": [tools]} if isinstance(tools, list) else {}
     drawn = dcc.Graph(name, figure=NO_FIGURE, config=config, responsive=False, clear_on_unhover=tools is True)
     return html.Div(
@@ -181,8 +179,10 @@ def chosen_if(is_chosen: object, cells: Sequence[Component]) -> Component:
     return html.Tr(cells, className="chosen" if is_chosen else None)
 
 
-def table(head: Sequence[Any], rows: Iterable[Any], kind: str = "", foot: Sequence[Sequence[str]] = ()) -> Component:
-    """Each row is its cells, or a ready `html.Tr`. The page's script sorts it by a heading, and copies it."""
+def table(
+    head: Sequence[Any], rows: Iterable[Any], kind: str = "", foot: Sequence[Sequence[str]] = (), note: str = ""
+) -> Component:
+    """Each row is its cells, or a ready `html.Tr`. The page's script sorts it, and copies it with `note`."""
 
     def line(row: Any) -> Component:
         return row if isinstance(row, html.Tr) else html.Tr([html.Td(cell) for cell in row])
@@ -190,7 +190,9 @@ def table(head: Sequence[Any], rows: Iterable[Any], kind: str = "", foot: Sequen
     copy = html.Button(className="copy", title="Copy this table", **attributes(aria_label="Copy this table"))
     headings = [html.Th([copy, cell] if at == 0 else cell, tabIndex=0) for at, cell in enumerate(head)]
     parts = [html.Thead(html.Tr(headings)), html.Tbody(list(map(line, rows)))]
-    return html.Table([*parts, *([html.Tfoot(list(map(line, foot)))] if foot else [])], className=kind)
+    return html.Table(
+        [*parts, *([html.Tfoot(list(map(line, foot)))] if foot else [])], className=kind, **attributes(data_note=note)
+    )
 
 
 def shade(value: float) -> str:
@@ -207,7 +209,7 @@ def text_table(found: TextTable) -> list[Component]:
             )
             for (first, *cells), shades in zip(found.rows, found.shades.tolist(), strict=True)
         ]
-    laid_out = table(found.head, rows, "numbers shaded", found.foot)
+    laid_out = table(found.head, rows, "numbers shaded", found.foot, found.said)
     return [html.Div(laid_out, className="wide"), html.P(found.said, className="hint")]
 
 

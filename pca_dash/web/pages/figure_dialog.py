@@ -9,7 +9,7 @@ from dash.development.base_component import Component
 
 from pca_dash.errors import InputError
 from pca_dash.exports.figure_files import MM_AN_INCH
-from pca_dash.figures.paper import Words
+from pca_dash.figures.paper import LEAST_SIDE, MOST_SIDE, Words
 from pca_dash.figures.view import MOST_ARROWS
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Drawing, Handler, Page, Props
@@ -48,7 +48,7 @@ def layout() -> list[Component]:
             id="paper-of-arrows",
         ),
     ]
-    preview = w.graph(PREVIEW, "The figure as it will be saved", static=True)
+    preview = w.graph(PREVIEW, "The figure as it will be saved")
     body = html.Div([html.Div(controls, id="paper-controls"), html.Div(preview, id="preview-box")], id="paper")
     return [w.card("figure", "", body, tools=[html.Div(id="figure-buttons", className="buttons")])]
 
@@ -126,13 +126,16 @@ def _presets(context: Context) -> list[Component]:
 
 def _choices(context: Context, name: str) -> list[Component]:
     view = context.state.view
-    choices = {"Colours": w.one_of("palette", PALETTES, view.palette)}
+    has_groups = name in OF_ROWS or name == "course"
+    palettes = {key: title for key, title in PALETTES.items() if has_groups or key != "muted"}
+    choices = {"Colours": w.one_of("palette", palettes, view.palette)}
     if name in OF_ROWS or (name == "course" and context.state.options.is_spectral):
         choices["Legend"] = w.one_of("legend-place", LEGENDS, context.state.paper.legend)
     if name in OF_ROWS:
         choices["Points"] = w.one_of("point_size", POINT_SIZES, view.point_size)
     if name in OF_ROWS - {"biplot"}:
-        choices["Labels"] = w.one_of("labelled", LABELLED, view.labelled if view.labels else None)
+        labelled = {key: title for key, title in LABELLED.items() if view.selected or key != "selected"}
+        choices["Labels"] = w.one_of("labelled", labelled, view.labelled if view.labels else None)
     if name == "grouped" or (name == "scores" and view.layout == "plane"):
         choices["Axes"] = w.one_of("equal", {True: "Equal scale", False: "Free"}, view.equal)
     return [html.Div([html.Small(title), buttons], className="buttons") for title, buttons in choices.items()]
@@ -140,8 +143,13 @@ def _choices(context: Context, name: str) -> list[Component]:
 
 def _number(context: Context, action: Action) -> Changes:
     name = action.target.removeprefix("paper-")
-    is_in_inches = context.state.panels.inches and name in ("width", "height") and isinstance(action.value, int | float)
-    return {name: round(action.value * MM_AN_INCH, 2) if is_in_inches else action.value}
+    if name not in ("width", "height") or not isinstance(action.value, int | float):
+        return {name: action.value}
+    side = round(action.value * (MM_AN_INCH if context.state.panels.inches else 1), 2)
+    if not LEAST_SIDE <= side <= MOST_SIDE:
+        inches = f"{LEAST_SIDE / MM_AN_INCH:.1f} to {MOST_SIDE / MM_AN_INCH:.1f} in"
+        raise InputError(f"The {name} can be {LEAST_SIDE} to {MOST_SIDE} mm, which is {inches}.")
+    return {name: side}
 
 
 def _text(context: Context, action: Action) -> Changes:

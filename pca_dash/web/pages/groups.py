@@ -129,6 +129,8 @@ def _members(context: Context, column: str) -> list[Component]:
         ]
         lines.append(html.Div(parts, className="member"))
     said = when(reason is Reason.CLUSTERS, "Clusters are made to differ, so there are no p-values. ")
+    if (every := without_choices_on(context, column)["where"]) != list(context.state.options.where):
+        lines.append(html.Div(["A rule leaves other groups out. ", w.button("Keep all", {"where": every}, "link")]))
     return [*lines, html.P(f"{said}Export has My table with scores, with each row's group.", className="hint")]
 
 

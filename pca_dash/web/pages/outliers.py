@@ -18,7 +18,7 @@ from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Drawing, Page, Props
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.views import add_view, due, each
-from pca_dash.wording import count, figure, percent, shorten
+from pca_dash.wording import count, figure, percent, shorten, when
 
 MOST_LISTED, MOST_VARIABLES = 20, 8
 
@@ -112,12 +112,17 @@ def describe(context: Context) -> Props:
         "limits.hidden": bool(found.why_unjudged),
         "ranked-title.children": "Oddest rows" if among is None else "Oddest of the selected",
         "ranked-hint.children": tally(found, among),
-        "ranked.children": [*_doubts(context, found), w.table(["Row", "T²", "Q", "Level"], rows, "numbers")],
+        "ranked.children": [*_doubts(context, found), *_ranked(rows, "The export of scores")],
         **_oddity(
             context, found, int(ranked[0] if style.selected is None or among is not None else style.selected.argmax())
         ),
         **_new_rows(context),
     }
+
+
+def _ranked(rows: list[Component], whole: str) -> list[Component]:
+    said = when(len(rows) == MOST_LISTED, f"These are the oddest {MOST_LISTED}. {whole} has every row's T² and Q.")
+    return [w.table(["Row", "T²", "Q", "Level"], rows, "numbers"), html.P(said, className="hint")]
 
 
 def _doubts(context: Context, found: Distances) -> list[Component]:
@@ -157,7 +162,12 @@ def _oddity(context: Context, found: Distances, row: int) -> Props:
     top = np.argsort(-shares, kind="stable")[:MOST_VARIABLES]
     names = [model.variables[place] for place in top]
     rows = [
-        [model.short(variable, 18), percent(share), figure(value), figure(middle), f"{figure(low)} to {figure(high)}"]
+        html.Tr(
+            [
+                html.Td(model.short(variable, 18), title=variable),
+                *map(html.Td, [percent(share), figure(value), figure(middle), f"{figure(low)} to {figure(high)}"]),
+            ]
+        )
         for variable, value, share, (low, middle, high) in zip(
             names, values[top], shares[top], contrast.typical_values(model, top), strict=True
         )
@@ -187,7 +197,7 @@ def _new_rows(context: Context) -> Props:
         content = [
             html.Div(buttons, className="buttons"),
             *map(w.note, new.notes),
-            w.table(["Row", "T²", "Q", "Level"], rows, "numbers"),
+            *_ranked(rows, "The download"),
         ]
         hint = f"{shorten(new.dataset.name, 24)}: {tally(found)}"
     return {

@@ -1,5 +1,7 @@
 """Components, in the order of the user's questions: how many, what each means, rotation, how sure, other columns."""
 
+from dataclasses import replace
+
 from dash import Dash, dcc, html
 from dash.development.base_component import Component
 
@@ -8,8 +10,9 @@ from pca_dash.core.interpret import sentences
 from pca_dash.exports import text_tables
 from pca_dash.figures.correlation_circle import circle_arrows, draw_circle
 from pca_dash.figures.heat_map import MOST_HEAT_COLUMNS, draw_heat_map
-from pca_dash.figures.loading_lines import sequence
-from pca_dash.figures.loadings import bars_shown, draw_loadings
+from pca_dash.figures.loading_lines import sequence as sequence
+from pca_dash.figures.loadings import bars_shown as bars_shown
+from pca_dash.figures.loadings import draw_loadings
 from pca_dash.figures.render.arrows import Arrows
 from pca_dash.figures.render.theme import Figure
 from pca_dash.tables.columns import Role
@@ -139,6 +142,8 @@ def _meanings(context: Context) -> list[Component]:
             " ",
             sentences.describe(model, at).rest,
         ]
+        strongest = (model.variables[place] for place in model.strongest([at], 3))
+        said += [html.Small(text_tables.item(model, name)) for name in strongest if name in model.dataset.descriptions]
         lines.append(html.Div([box, html.P(said)], className="meaning"))
     more = when(context.kept > MOST_DESCRIBED, f"These are the first {MOST_DESCRIBED} of {context.kept}.")
     return [*lines, html.P(more, className="hint")]
@@ -146,10 +151,7 @@ def _meanings(context: Context) -> list[Component]:
 
 def _measure_hint(context: Context) -> str:
     model, measure = context.shown, context.state.panels.measure
-    bars = bars_shown(model, context.size("loadings"))
-    is_cut = bars < len(model.variables) and sequence(model) is None
     said = PATTERN if model.is_rotated and measure == "loadings" else MEANINGS[measure]
-    said += when(is_cut, f" The bars are the largest {bars} of {len(model.variables):,}.")
     return said + when(context.kept > MOST_HEAT_COLUMNS, f" The map has the first {MOST_HEAT_COLUMNS} components.")
 
 
@@ -183,12 +185,14 @@ def _arrows(context: Context) -> Arrows:
 
 
 def _heat(context: Context) -> Figure:
-    return draw_heat_map(context.shown, context.kept, context.state.panels.measure, context.size("heat"))
+    is_grey = bool(context.paper_size) and context.state.view.palette == "grey"
+    return draw_heat_map(context.shown, context.kept, context.state.panels.measure, context.size("heat"), is_grey)
 
 
 def _circle(context: Context) -> Figure:
     axes = context.state.view.axes(context.shown)
-    return draw_circle(context.shown, axes, _arrows(context), context.state.panels.pair, context.size("circle"))
+    arrows = replace(_arrows(context), on_paper=bool(context.paper_size))
+    return draw_circle(context.shown, axes, arrows, context.state.panels.pair, context.size("circle"))
 
 
 def _on_circle(context: Context, action: Action) -> Changes:

@@ -42,7 +42,7 @@ def describe(context: Context) -> object:
             if not context.shown.is_rotated
             else "They are of the unrotated ones"
         )
-        said = f"{bars}, and the workbook has them all."
+        said = f"{bars}, and the workbook has both kinds."
         return [
             *w.text_table(text_tables.intervals(context.model, found, context.kept)),
             html.P(said, className="hint"),
