@@ -28,6 +28,7 @@ async function upload(files, kind) {
 }
 
 const kindAt = (target) => target.closest?.("[data-upload]")?.dataset.upload;
+const kindNear = (target) => kindAt(target) ?? (target.closest?.("#new-rows-card") ? "rows" : "table");
 listen("click", ({ target }) => byId(`${kindAt(target)}-file`)?.click());
 listen("change", ({ target }) => {
   if (!target.files?.length) return;
@@ -35,7 +36,7 @@ listen("change", ({ target }) => {
   target.value = ""; // so that the same file can be chosen again
 });
 listen("dragover dragleave drop", (event) => {
-  const [{ files, items, types }, kind] = [event.dataTransfer, kindAt(event.target) ?? "table"];
+  const [{ files, items, types }, kind] = [event.dataTransfer, kindNear(event.target)];
   if (!types.includes("Files")) return;
   event.preventDefault();
   document.body.classList.toggle("dropping", event.type === "dragover");
@@ -46,9 +47,10 @@ listen("dragover dragleave drop", (event) => {
 listen("paste", ({ target, clipboardData }) => {
   if (target.closest?.("input:not([type=checkbox], [type=radio]), textarea")) return;
   const [text, files] = [clipboardData.getData("text/plain"), [...clipboardData.files]];
+  const kind = document.querySelector("#new-rows-card:is(:hover, :focus-within)") ? "rows" : "table";
   // A spreadsheet puts a picture of the cells beside their text.
-  if (files.length && !text.includes("\n")) working(upload(files, "table"));
-  else if (text) working(upload([new File([text], "pasted table")], "table"));
+  if (files.length && !text.includes("\n")) working(upload(files, kind));
+  else if (text) working(upload([new File([text], "pasted table")], kind));
 });
 
 const shownAddress = () => dash_component_api.getLayout("showing").props.data.address;

@@ -22,8 +22,9 @@ from pca_dash.errors import InputError
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.more_rows import as_more_rows
 from pca_dash.tables.notes import Note, Question, Rank, most_pressing
-from pca_dash.tables.sources import Source, as_more_rows
+from pca_dash.tables.sources import Source
 from pca_dash.wording import count, when
 
 if TYPE_CHECKING:
@@ -333,7 +334,7 @@ class Analysis:
     # New rows
 
     def transform(self, rows: Source) -> pd.DataFrame:
-        """Scores of other rows. One with a gap gets NaN."""
+        """Scores of other rows. One with a gap gets NaN, unless the fit filled gaps."""
         return self._placed(rows, with_distances=False)
 
     def project(self, rows: Source) -> pd.DataFrame:
@@ -347,8 +348,8 @@ class Analysis:
         placed, kept = self.place(rows), self.components
         table = pd.DataFrame(placed.scores(self.shown, range(kept)), placed.rows, self.component_names)
         if with_distances:
-            found = outliers.of_new_rows(self.model, kept, placed.scaled)
-            table = table.assign(t2=found.t2, q=found.q, level=found.known_level)
+            found = outliers.of_new_rows(self.model, kept, placed.scaled, placed.filled)
+            table = table.assign(t2=found.t2, q=found.q, level=found.known_level, **placed.marks)
         everyone = np.arange(placed.dataset.rows)
         return table.reindex(everyone).set_axis(_index(placed.dataset, everyone))
 

@@ -5,8 +5,10 @@ from itertools import compress
 
 import numpy as np
 
+from pca_dash.core.decompose import blocks
 from pca_dash.core.diagnostics import outliers
 from pca_dash.core.model import Components, Model
+from pca_dash.core.preprocess import gaps
 from pca_dash.core.preprocess.categories import indicator_values
 from pca_dash.core.preprocess.changes import Changes, in_order
 from pca_dash.core.preprocess.step import run
@@ -15,9 +17,12 @@ from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Role, label_of
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.infer.vocabulary import plain
+from pca_dash.tables.more_rows import reading_notes
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.tables.timeline import timeline
 from pca_dash.wording import count, listing, shorten, when
+
+LEAST_NOISE = 1e-10  # of the first eigenvalue
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,25 +32,28 @@ class NewRows:
     readable: Array  # as `Model.readable`
     scaled: Array
     notes: tuple[Note, ...]
+    label: str | None
+    filled: Array | None  # masks the cells of `scaled` that were gaps; None if the fit filled none
 
     def scores(self, model: Model, components: Components) -> Array:
         return np.asarray(self.scaled @ model.score_weights(components))
 
     def distances(self, model: Model, kept: int) -> outliers.Distances:
-        return model.remember((self, kept), lambda: outliers.of_new_rows(model, kept, self.scaled))
+        return model.remember((self, kept), lambda: outliers.of_new_rows(model, kept, self.scaled, self.filled))
 
     @property
-    def label(self) -> str | None:
-        return label_of(self.dataset.columns)
+    def marks(self) -> dict[str, Array]:
+        """Further columns for a table of the placed rows."""
+        return {} if self.filled is None else {"gaps": self.filled.sum(1)}
 
     def names(self, which: Array) -> list[str]:
         return self.dataset.row_names(self.label, self.rows[which])
 
 
 def place(model: Model, dataset: Dataset) -> NewRows:
-    """Columns are matched by name. A row with a gap is not placed, and a note says so."""
+    """Columns are matched by name. A row with a gap is placed only if the fit filled gaps; a note says which."""
     values, steps = _inputs(model, dataset), model.prepared.steps
-    unusable, why, notes = ~np.isfinite(values), "", list[Note]()
+    unusable, why, notes, label = ~np.isfinite(values), "", reading_notes(dataset), _label(model, dataset)
     if model.key.is_amounts or model.key.shares:
         unusable |= values < 0
     if steps and isinstance(changes := steps[0], Changes):
@@ -60,27 +68,63 @@ def place(model: Model, dataset: Dataset) -> NewRows:
         values, steps = changes.at_times(values, time.times), steps[1:]
         why = "an earlier new row to take the change from"
     prepared = run(steps, values)
-    rows, scaled = _scaled(model, prepared)
+    scaled, filled = run([model.scaling], prepared), None
+    if model.prepared.complete.fill:
+        is_sound = np.isfinite(run(steps, np.where(np.isnan(values), 1.0, values))).all(1)  # but for its gaps
+        filled = np.isnan(scaled)
+        filled &= (is_sound & (filled.mean(1) <= gaps.most_in_a_row(model.key.missing)))[:, None]
+        scaled = _with_fills(model, scaled, filled)
+        if len(some_filled := np.flatnonzero(filled.any(1))):
+            which = listing(list(map(shorten, dataset.row_names(label, some_filled[:3]))), total=len(some_filled))
+            text = f"Placed {count(len(some_filled), 'new row')} with gaps by their other cells: {which}."
+            notes.append(Note(text, Rank.OMISSION))
+    rows, scaled = _whole_rows(scaled)
     if lost := dataset.rows - len(rows):
         unplaced = np.setdiff1d(np.arange(dataset.rows), rows)
         names = [*compress(model.prepared.inputs, list(np.any(unusable[unplaced], axis=0)))]
         names = names or ([] if why else [*compress(model.variables, list(np.any(~np.isfinite(prepared), axis=0)))])
         where = listing(list(dict.fromkeys(map(model.dataset.source_of, names))))
         lack = " or ".join(filter(None, [why, when(where, f"a usable value in {where}")]))
-        some = listing(list(map(shorten, dataset.row_names(label_of(dataset.columns), unplaced[:3]))), total=lost)
+        some = listing(list(map(shorten, dataset.row_names(label, unplaced[:3]))), total=lost)
         notes.append(Note(f"Could not place {count(lost, 'new row')}, for lack of {lack}: {some}.", Rank.OMISSION))
     readable = prepared if model.prepared.reversible_steps is None else values
-    return NewRows(dataset, rows, readable[rows] if lost else readable, scaled, tuple(notes))
+    filled = None if filled is None else filled[rows]
+    return NewRows(dataset, rows, readable[rows] if lost else readable, scaled, tuple(notes), label, filled)
+
+
+def _label(model: Model, dataset: Dataset) -> str | None:
+    """The fitted one. A few rows can make a category look like names."""
+    own = label_of(dataset.columns)
+    fitted = _matching(dataset, [model.label])[0] if model.label else None
+    return fitted or (None if own in model.groups else own)
+
+
+def _with_fills(model: Model, scaled: Array, filled: Array) -> Array:
+    """What the fit's way of filling settles on: the mean, or the expected value under probabilistic PCA."""
+    assert model.prepared.complete.fill
+    scaled = np.where(filled, 0, scaled)
+    if not (rank := min(model.prepared.complete.fill.rank or 0, model.rank - 1)):
+        return scaled
+    values, size = model.eigenvalues[:rank], min(len(model.rows) - 1, len(model.variables))
+    noise = max((model.scaling.total_variance - values.sum()) / (size - rank), LEAST_NOISE * values[0])
+    loadings = model.loadings(range(rank)) * np.sqrt(np.maximum(values / noise - 1, 0))
+    products = np.einsum("ij,ik->ijk", loadings, loadings).reshape(len(loadings), -1)
+    gappy = np.flatnonzero(filled.any(1))
+    for part in blocks(len(gappy), len(loadings) + rank**2, least=64):
+        rows = gappy[part]
+        precision = (~filled[rows] @ products).reshape(-1, rank, rank) + np.eye(rank)
+        factors = np.linalg.solve(precision, (scaled[rows] @ loadings)[..., None])[..., 0]
+        scaled[rows] += filled[rows] * (factors @ loadings.T)
+    return scaled
 
 
 def scores_of(model: Model, rows: Array, components: tuple[int, ...]) -> tuple[Array, Array]:
     """Where rows of the table itself fall, fitted or not: those that can be placed, and their scores."""
-    usable, scaled = _scaled(model, run(model.prepared.steps, model.inputs(rows)))
+    usable, scaled = _whole_rows(run(model.steps, model.inputs(rows)))
     return rows[usable], scaled @ model.score_weights(components)
 
 
-def _scaled(model: Model, prepared: Array) -> tuple[Array, Array]:
-    scaled = run([model.scaling], prepared)
+def _whole_rows(scaled: Array) -> tuple[Array, Array]:
     usable = np.isfinite(scaled).all(1)
     return np.flatnonzero(usable), scaled if usable.all() else scaled[usable]
 

@@ -33,6 +33,7 @@ from pca_dash.tables.arrays import Array
 from pca_dash.tables.notes import most_pressing
 from pca_dash.wording import figure, p_value, shorten, when
 
+MOST_CROSSED = 3  # categories
 MOST_ROWS, MOST_OUTLIERS = 30, 10
 SMALL = Paper(width=110, height=72, font=8.5)
 ROOMY = Paper(width=210, height=210)
@@ -129,10 +130,11 @@ def _new_rows(analysis: Analysis, new: NewRows) -> tuple[str, Table]:
     return said, ([*head, *analysis.component_names], rows)
 
 
-def _profile(model: Model, column: str) -> tuple[list[str], text_tables.TextTable]:
+def _profile(model: Model, column: str) -> tuple[list[str], list[text_tables.TextTable]]:
     found = profiles.profile(model, column)
     said = [f"{name}: {found.sets_apart(model, group)}" for group, name in enumerate(found.groups)]
-    return said, text_tables.profile(model, column)
+    others = [name for name in profiles.comparable(model) if name != column][:MOST_CROSSED]
+    return said, [text_tables.profile(model, column), *(text_tables.cross_table(model, column, it) for it in others)]
 
 
 def _figures(results: Presented, style: RowStyle) -> str:

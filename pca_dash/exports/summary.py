@@ -146,6 +146,7 @@ def _projected(analysis: Analysis, new: NewRows) -> list[dict[str, Any]]:
         "t2": found.t2.tolist(),
         "q": found.q.tolist(),
         "level": [None] * len(new.rows) if found.why_unjudged else found.level.tolist(),
+        **{name: values.tolist() for name, values in new.marks.items()},
     }
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 

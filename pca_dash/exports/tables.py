@@ -161,8 +161,11 @@ def weights(analysis: Analysis) -> Table:
 def projected(analysis: Analysis, new: NewRows) -> Table:
     model, kept = analysis.shown, analysis.components
     found = new.distances(analysis.model, kept)
-    numbers, level = np.full((new.dataset.rows, kept + 2), np.nan), np.full(new.dataset.rows, len(LEVELS))
-    numbers[new.rows] = np.column_stack([new.scores(model, range(kept)), found.t2, found.q])
+    numbers, level = (
+        np.full((new.dataset.rows, kept + 2 + len(new.marks)), np.nan),
+        np.full(new.dataset.rows, len(LEVELS)),
+    )
+    numbers[new.rows] = np.column_stack([new.scores(model, range(kept)), found.t2, found.q, *new.marks.values()])
     level[new.rows] = found.level
     labels = [new.label] if new.label else []
 
@@ -172,4 +175,6 @@ def projected(analysis: Analysis, new: NewRows) -> Table:
             rows
         ]
 
-    return Table(_header(["row"], labels, ["level", *analysis.component_names, "t2", "q"]), new.dataset.rows, block)
+    return Table(
+        _header(["row"], labels, ["level", *analysis.component_names, "t2", "q", *new.marks]), new.dataset.rows, block
+    )

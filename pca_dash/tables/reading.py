@@ -40,6 +40,7 @@ class Reading(Checked):
     no_answer: Literal["gap", "number"] | None = None
     scale: tuple[str, ...] = ()  # each one's answers from the lowest up, parted by |
     numbers: tuple[str, ...] = ()  # columns to read as numbers, although they are mostly something else
+    marks_like: tuple[str, ...] = ()  # another file's separator and decimal mark, for where this one has no proof
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -67,4 +68,11 @@ class Reading(Checked):
             zero_dashes=self.zero_dashes,
             no_answer=self.no_answer,
             keep_sentinels=self.keep_sentinels,
+            keep_totals=self.keep_totals,
+            drop_totals=self.drop_totals,
+            keep_short_lines=self.keep_short_lines,
+            keep_words=self.keep_words,
+            drop_hidden=self.drop_hidden,
+            lower_tables=self.lower_tables,
+            marks_like=(self.separator or "", self.decimal or ""),
         )

@@ -61,18 +61,3 @@ def from_frame(frame: pd.DataFrame, name: str = "table") -> Dataset:
     # The matrix may be a view. While this copy lives, pandas copies before it lets the owner write there.
     dataset = assemble(name, frame_draft(frame), Reading(), frame=frame.copy(deep=False))
     return ask_about_shape(dataset, as_long_table(dataset))
-
-
-def as_more_rows(source: Source, fitted: Dataset, variables: list[str]) -> Dataset:
-    """A file is turned as the fitted one was. An array holds the variables, or all the columns, in order."""
-    if isinstance(source, str | os.PathLike):
-        return as_dataset(source, fitted.reading.for_more_rows)
-    if isinstance(source, pd.Series):
-        source = source.to_frame().T.infer_objects()
-    if isinstance(source, Dataset | pd.DataFrame):
-        return as_dataset(source)
-    matrix = array_draft(np.atleast_2d(source)).numbers
-    for names in (variables, list(fitted.columns)):
-        if matrix.shape[1] == len(names):
-            return as_dataset(pd.DataFrame(matrix, columns=names))
-    raise InputError(f"The array has {matrix.shape[1]} columns, but the model has {len(variables)} variables.")

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from dash import Dash
@@ -22,6 +23,8 @@ from pca_dash.figures.render.scatter import Cloud
 from pca_dash.figures.render.theme import Figure, Size
 from pca_dash.memo import lazy
 from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.more_rows import read_like
+from pca_dash.tables.reading import Reading
 from pca_dash.web.migration import upgraded
 from pca_dash.web.security import OWNER_COOKIE
 from pca_dash.web.state import State
@@ -112,8 +115,21 @@ class Context:
     def new_rows(self) -> new_rows.NewRows | None:
         if not (token := self.state.panels.new):
             return None
-        dataset = self.tables.dataset(token, self.dataset.reading.for_more_rows)
-        return self.model.remember(("new rows", token), lambda: new_rows.place(self.model, dataset))
+        tables, upload, sheet = (
+            self.tables,
+            self.tables.new_rows(self.state.place.d, token),
+            self.state.panels.new_sheet,
+        )
+        read, model = partial(tables.read, upload), self.model
+        if sheet:
+            dataset = read(replace(model.dataset.reading.for_more_rows, sheet=sheet))
+        else:
+            dataset = read_like(model.dataset, model.prepared.inputs, read, lambda: self.new_sheets)
+        return model.remember(("new rows", token, sheet), lambda: new_rows.place(model, dataset))
+
+    @property
+    def new_sheets(self) -> list[str]:
+        return self.tables.preview(self.tables.new_rows(self.state.place.d, self.state.panels.new), Reading()).sheets
 
     @lazy
     def fit_key(self) -> str:

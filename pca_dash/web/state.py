@@ -75,6 +75,7 @@ class Panels(Checked):
     figure: str = "scores"  # in the dialog
     inches: bool = False
     new: str = ""  # the token of rows to project
+    new_sheet: str = ""
     new_row: int = 0
     as_read: bool = False  # the spectra
     rule_column: str = ""

@@ -107,3 +107,24 @@ def test_explore_from_python(visit, tmp_path, place):
         assert ("X-Frame-Options" in Visitor(server.url).fetch("")[2]) == (place == "script")
         server.process.stdin.close()
     assert not list(tmp_path.rglob("table"))
+
+
+def test_new_rows_are_pasted_on_their_card_and_go_with_their_table(visit, save, wine):
+    def paste():
+        board.page.hover("#new-rows-title")
+        board.page.evaluate(
+            """text => { const clipboardData = new DataTransfer(); clipboardData.setData("text/plain", text);
+            document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true })); }""",
+            wine[:2].to_csv(sep="\t", index=False),
+        )
+        assert "of 2 rows" in board.settle().text("#new-rows-card")
+        return board.page.url
+
+    board = visit().upload(save(wine.to_csv(index=False))).go("outliers")
+    board.page.on("dialog", lambda dialog: dialog.accept())
+    link = paste()
+    assert "178 of 178" in board.press("Remove").text("#account")
+    assert "no longer on the server" in visit(link).text(".problem")
+    token = re.search(r"new=([\w-]+)", paste())[1]
+    assert "with all that came with it" in board.press("Delete now").text(".problem")
+    assert "has deleted it" in visit(f"#d={token}").text(".problem")

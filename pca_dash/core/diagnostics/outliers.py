@@ -83,10 +83,12 @@ def _of_fitted_rows(model: Model, kept: int) -> Distances:
     return Distances(found.t2, found.q, Limits(*t2_limits.tolist()), _q_limits(found.moments, tails), ceiling)
 
 
-def of_new_rows(model: Model, kept: int, scaled: Array) -> Distances:
+def of_new_rows(model: Model, kept: int, scaled: Array, filled: Array | None = None) -> Distances:
     from scipy.special import fdtri, ndtr, stdtrit
 
     t2, misfit = residuals.t2_and_misfit(model, scaled, model.loadings(range(kept)))
+    if filled is not None and filled.any():
+        residuals.refit_scores(misfit, model.loadings(range(kept)), ~filled.T)
     q = np.einsum("ij,ij->j", misfit, misfit) * (kept < len(model.variables))
     if why := why_absent(model, "outlier limits"):
         return Distances(t2, q, NO_LIMITS, NO_LIMITS, why_unjudged=why)

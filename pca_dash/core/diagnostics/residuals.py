@@ -61,11 +61,11 @@ def room(t2: Array, ceiling: float) -> Array:
 def _observed_misfit(model: Model, loadings: Array, rows: Array | slice) -> tuple[Array, Array]:
     t2, misfit = t2_and_misfit(model, model.scaled(rows), loadings)
     if fill := model.prepared.complete.fill:
-        _refit_scores(misfit, loadings, ~fill.cells[rows][:, model.prepared.picked].T)
+        refit_scores(misfit, loadings, ~fill.cells[rows][:, model.prepared.picked].T)
     return t2, misfit
 
 
-def _refit_scores(misfit: Array, loadings: Array, known: Array) -> None:
+def refit_scores(misfit: Array, loadings: Array, known: Array) -> None:
     """To the known cells alone, so that a poor fill is not laid at a row's door. Conjugate gradients, in place."""
     misfit *= known
     direction, before = np.zeros((loadings.shape[1], misfit.shape[1])), np.array(np.inf)

@@ -13,6 +13,7 @@ from pca_dash.tables.columns import Kind, Role
 from pca_dash.wording import listing
 
 MOST_GROUPS = 30
+MOST_COLUMNS = 200
 NOTABLE, MOST_SAID = 0.3, 3  # standard deviations from the mean of all rows; variables on each side
 
 
@@ -48,6 +49,11 @@ def _of_fitted(model: Model, column: str) -> tuple[Array, list[str]]:
     if len(used) > MOST_GROUPS:
         raise InputError(f"{column} has {len(used):,} different values, and at most {MOST_GROUPS} can be compared.")
     return np.searchsorted(used, codes), [found.names[code] for code in used]
+
+
+def comparable(model: Model) -> list[str]:
+    """The columns with few enough groups to set side by side."""
+    return [name for name in model.groups[:MOST_COLUMNS] if len(levels(model.dataset, name).names) <= MOST_GROUPS]
 
 
 def profile(model: Model, column: str) -> Profile:

@@ -20,7 +20,7 @@ FIRST_STEPS = 3  # towards the leading eigenvalue, before it is judged
 
 @dataclass(frozen=True, eq=False)
 class Fill:
-    """What was filled. Other rows never are: one with a gap is not placed."""
+    """What was filled."""
 
     cells: Array  # a mask
     rank: int | None  # None if the means were asked for

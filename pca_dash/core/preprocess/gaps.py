@@ -19,13 +19,18 @@ class Plan:
     filled: int
 
 
+def most_in_a_row(method: Missing) -> float:
+    """The share of gaps that is still filled. A column may have the same."""
+    return 0.5 if method == "auto" else 1 - 1e-12
+
+
 def plan(missing: Array, method: Missing) -> Plan:
     """`missing` marks the gaps in the variables."""
     rows, columns = missing.shape
     complete = ~np.any(missing, axis=1)
     if method == "drop" or (method == "auto" and rows - complete.sum() <= AUTO_DROP_SHARE * rows):
         return Plan("drop", complete, np.ones(columns, bool), 0)
-    most = 0.5 if method == "auto" else 1 - 1e-12
+    most = most_in_a_row(method)
     kept_columns = missing.sum(0) <= most * rows
     if method == "auto" and kept_columns.sum() < 2 <= complete.sum():
         return plan(missing, "drop")

@@ -28,7 +28,7 @@ def place(anchors: Array, texts: list[str], marks: Array, viewport: Viewport) ->
         covered = _count(counts, centres - half - 1, centres + half + 1)
         is_free = np.all((centres >= half) & (centres <= area - half), axis=1) & ((covered == 0) | (len(texts) <= FEW))
         is_free &= ~(np.abs(centres[:, None] - boxes[:, 0]) < half + boxes[:, 1]).all(2).any(1)
-        is_free &= ~(np.abs(paths[:, 2:, None] - boxes[:, 0]) < boxes[:, 1]).all(3).any(2).any(1)
+        is_free &= ~np.any((np.abs(paths[:, 2:, None] - boxes[:, 0]) < boxes[:, 1]).all(3), axis=(1, 2))
         is_free &= ~(np.abs(centres[:, None] - lines) < half).all(2).any(1)
         if is_free.any():
             crossed = (_count(counts, paths[:, 3:] - 1, paths[:, 3:] + 1) > 0).sum(1) * (reaches > labels.GAP)

@@ -1,6 +1,6 @@
 """Whether 1,234 and 1.234 are about one or about a thousand. Every other number shows it by its own spelling."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
@@ -75,6 +75,9 @@ def decide(evidence: Evidence, numeric: Array, reading: Reading) -> tuple[Marks,
         return Marks(usual, tuple(numeric[doubtful & (points if usual == "," else commas)].tolist())), []
     if not doubtful.any():
         return Marks(), []
+    for mark in get_args(Mark):
+        if reading.marks_like == (reading.separator or "", mark):
+            return Marks(mark), []
     return _without_proof(Evidence(*(part[numeric[doubtful]] for part in evidence)), reading.separator)
 
 

@@ -6,6 +6,7 @@ from pca_dash.errors import InputError
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context
 from pca_dash.web.storage.uploads import GoneError
+from pca_dash.wording import shorten
 
 
 def said(context: Context) -> list[object]:
@@ -22,17 +23,21 @@ def said(context: Context) -> list[object]:
 
 
 def delete(context: Context, _: Action) -> Changes:
-    """The table, and the new rows that this person projected into it."""
-    tables, owner = context.tables, context.owner
-    if not tables.is_upload(context.state.place.d):
+    """The table, with its sample sheets and new rows."""
+    if not context.tables.is_upload(context.state.place.d):
         return {}
-    uploads = [tables.store.find(context.state.place.d)]
-    if not uploads[0].belongs_to(owner):
+    upload = context.tables.store.find(context.state.place.d)
+    if not upload.belongs_to(context.owner):
         raise InputError("Only the browser that uploaded a table can delete it.")
-    with suppress(GoneError):
-        uploads.append(tables.store.find(context.state.panels.new))
-    for upload in uploads:
-        if upload.belongs_to(owner):
-            tables.store.remove(upload.key, "deleted")
-            tables.forget(upload)
+    delete_new_rows(context)
+    context.tables.delete(upload)
+    context.notices.append(f"{shorten(upload.name)} is deleted from the server, with all that came with it.")
     return {"d": None}
+
+
+def delete_new_rows(context: Context) -> None:
+    """Someone else's stay, for their own link."""
+    with suppress(GoneError):
+        upload = context.tables.new_rows(context.state.place.d, context.state.panels.new)
+        if upload.belongs_to(context.owner):
+            context.tables.delete(upload)

@@ -53,7 +53,4 @@ def _table(context: Context, action: Action) -> Changes:
     return {"d": token_of(context, action), "page": "data" if context.state.place.page == "data" else "explore"}
 
 
-HANDLERS: dict[str, Handler] = {
-    "table-status": _table,
-    "rows-status": lambda context, action: {"new": token_of(context, action)},
-}
+HANDLERS: dict[str, Handler] = {"table-status": _table}

@@ -6,7 +6,7 @@ from dash.development.base_component import Component
 from pca_dash.core.groups import column_for, named_groups
 from pca_dash.core.interpret import profiles
 from pca_dash.core.interpret.clusters import TRIED
-from pca_dash.core.levels import BLANK, REST, levels
+from pca_dash.core.levels import BLANK, REST
 from pca_dash.core.preprocess.rules import Rule
 from pca_dash.errors import InputError
 from pca_dash.exports import text_tables
@@ -62,26 +62,16 @@ def _figure(context: Context) -> Figure:
     return draw_scores(context.style, context.size("grouped"), context.state.zooms.grouped_zoom)
 
 
-def _columns(context: Context) -> list[str]:
-    """Those with few enough groups to set side by side."""
-    model = context.model
-    return [
-        name
-        for name in model.groups[: w.MOST_OPTIONS]
-        if len(levels(model.dataset, name).names) <= profiles.MOST_GROUPS
-    ]
-
-
 def _chosen(names: list[str], *wanted: str) -> str:
     return next((name for name in (*wanted, *names) if name in names), "")
 
 
 def _profiled(context: Context) -> str:
-    return _chosen(_columns(context), context.state.panels.profiled, context.style.colour_column)
+    return _chosen(profiles.comparable(context.model), context.state.panels.profiled, context.style.colour_column)
 
 
 def describe(context: Context) -> Props:
-    model, columns, column = context.model, _columns(context), _profiled(context)
+    model, columns, column = context.model, profiles.comparable(context.model), _profiled(context)
     others = [name for name in columns if name != column]
     other, selected = _chosen(others, context.state.panels.crossed), context.style.selected
     naming: list[Component] = [html.P("Or select rows in the picture, and name them as a group.", className="hint")]

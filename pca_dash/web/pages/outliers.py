@@ -8,12 +8,13 @@ from pca_dash.core.diagnostics import outliers, skew
 from pca_dash.core.diagnostics.outliers import LEVELS, Distances
 from pca_dash.core.interpret import contrast
 from pca_dash.core.rows import Rows
+from pca_dash.errors import InputError
 from pca_dash.exports.prose import tally
 from pca_dash.figures.distances import distance_cloud, draw_distances, has_q, new_points
 from pca_dash.figures.render import picking
 from pca_dash.figures.render.scatter import Cloud
 from pca_dash.figures.render.theme import Figure
-from pca_dash.web.components import selection, upload
+from pca_dash.web.components import retention, selection, upload
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Drawing, Page, Props
 from pca_dash.web.storage.open_tables import OpenTables
@@ -21,6 +22,7 @@ from pca_dash.web.views import add_view, due, each
 from pca_dash.wording import count, figure, percent, shorten, when
 
 MOST_LISTED, MOST_VARIABLES = 20, 8
+NO_NEW_ROWS: dict[str, object] = dict.fromkeys(["new", "new_sheet", "new_row"])
 
 
 def layout() -> list[Component]:
@@ -188,12 +190,19 @@ def _new_rows(context: Context) -> Props:
             _listed(
                 found,
                 row,
-                w.button(shorten(name, 26), {"new_row": row + 1}, "link"),
+                w.button(
+                    shorten(name, 26) + when(new.filled is not None and new.filled[row].any(), " (gaps)"),
+                    {"new_row": row + 1},
+                    "link",
+                ),
                 row + 1 == context.state.panels.new_row,
             )
             for row, name in zip(ranked.tolist(), new.names(ranked), strict=True)
         ]
-        buttons = [w.download("Download", "projected.csv"), w.button("Remove", {"new": None, "new_row": None})]
+        question = w.attributes(data_confirm="Remove the new rows, and delete their file from the server?")
+        buttons = [w.download("Download", "projected.csv"), w.action("Remove", "remove-new-rows", **question)]
+        if (sheet := new.dataset.reading.sheet) and len(sheets := context.new_sheets) > 1:
+            buttons.append(w.one_of("new_sheet", {name: shorten(name, 20) for name in sheets}, sheet))
         content = [
             html.Div(buttons, className="buttons"),
             *map(w.note, new.notes),
@@ -207,6 +216,24 @@ def _new_rows(context: Context) -> Props:
         "new-rows.hidden": not new,
         "new-limits.hidden": not new,
     }
+
+
+def _take_new_rows(context: Context, action: Action) -> Changes:
+    token, source = upload.token_of(context, action), context.state.place.d
+    if context.tables.is_upload(source):
+        context.tables.attach(source, token, context.owner)
+    changes = NO_NEW_ROWS | {"new": token}
+    try:
+        _ = context.changed(changes).new_rows
+    except InputError:
+        retention.delete_new_rows(context.changed(changes))
+        raise
+    return changes
+
+
+def _remove_new_rows(context: Context, _: Action) -> Changes:
+    retention.delete_new_rows(context)
+    return NO_NEW_ROWS
 
 
 def _on_figure(context: Context, action: Action) -> Changes:
@@ -228,7 +255,12 @@ PAGE = Page(
     "Outliers",
     layout,
     register,
-    handlers={"distances": _on_figure, "exclude-row": _exclude},
+    handlers={
+        "distances": _on_figure,
+        "exclude-row": _exclude,
+        "rows-status": _take_new_rows,
+        "remove-new-rows": _remove_new_rows,
+    },
     figures={"distances": Drawing("T² against Q", _figure)},
     clouds={"distances": _cloud},
 )

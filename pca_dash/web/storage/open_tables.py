@@ -48,12 +48,18 @@ class OpenTables:
             return plain
         return self._open.get((source, reading), lambda: reshaped(plain, reading, self.settings))
 
-    def attach(self, source: str, sheet: str, owner: str) -> None:
-        self.store.attach(source, sheet, owner)
-        self._open.forget(lambda key: key[0] == digest(sheet))
+    def attach(self, source: str, other: str, owner: str) -> None:
+        self.store.attach(source, other, owner)
+        self._open.forget(lambda key: key[0] == digest(other))
+
+    def new_rows(self, source: str, token: str) -> Upload:
+        """They lie with their table. Those of an example, or of format 1, lie by themselves."""
+        with suppress(InputError):
+            return self.store.find_attached(source, token)
+        return self.store.find(token)
 
     def with_sheet(self, source: str, reading: Reading, sheet: str, label: str | None) -> Dataset:
-        upload = self.store.find_sheet(source, sheet)
+        upload = self.store.find_attached(source, sheet)
         table, described = self.dataset(source, reading), self.read(upload, SHEET_READING)
         with self.heavy.turn(table):
             return self._open.get((upload.key, label, reading), lambda: annotated(table, described, label))
@@ -101,8 +107,8 @@ class OpenTables:
     def _is_gone(self, key: str) -> bool:
         return self.is_upload(key) and not (self.store.uploads / key).exists()
 
-    def preview(self, source: str, reading: Reading) -> Preview:
-        upload = self.store.find(source)
+    def preview(self, source: str | Upload, reading: Reading) -> Preview:
+        upload = source if isinstance(source, Upload) else self.store.find(source)
         reading = Reading(
             member=reading.member, sheet=reading.sheet, encoding=reading.encoding, separator=reading.separator
         )
@@ -112,6 +118,11 @@ class OpenTables:
 
     def remember(self, key: tuple[object, ...], build: Callable[[], T]) -> T:
         return self._open.get(key, build)
+
+    def delete(self, upload: Upload) -> None:
+        """With all that is attached to it."""
+        self.store.remove(upload.key, "deleted")
+        self.forget(upload)
 
     def forget(self, upload: Upload) -> None:
         self._open.forget(lambda key: str(key[0]).startswith(upload.key))

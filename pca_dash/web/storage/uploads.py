@@ -3,7 +3,7 @@
     uploads/<key>/table          the file
     uploads/<key>/about.json     its name and owner; modified whenever the table is used
     uploads/<key>/<digest>.json  a list that was too long for an address
-    uploads/<key>/<key>/         a sample sheet, with the same two files
+    uploads/<key>/<key>/         a sample sheet or new rows, with the same two files
     gone/<key>.<why>             an empty file, so that an old link can say what happened
     cache/<key>/, scratch/       safe to delete while no upload is under way
 
@@ -95,25 +95,25 @@ class Store:
             raise GoneError(f"{self._fate(folder.name)} Upload the file again to see it.") from None
         return Upload(folder.name, about["name"], about["owner"], folder / "table")
 
-    def attach(self, token: str, sheet: str, owner: str) -> None:
+    def attach(self, token: str, other: str, owner: str) -> None:
         """Move an upload into a table's folder, so that it lasts as long as the table and no longer."""
-        target = self.find(token).path.with_name(digest(sheet))
+        target = self.find(token).path.with_name(digest(other))
         if target.exists():
             return
-        if sheet == token or not (upload := self.find(sheet)).belongs_to(owner):
-            raise InputError("Only the browser that uploaded a sample sheet can add it to a table.")
+        if other == token or not (upload := self.find(other)).belongs_to(owner):
+            raise InputError("Only the browser that uploaded a file can add it to a table.")
         with suppress(FileNotFoundError):  # another thread was first
             upload.path.parent.rename(target)
         disk.sync(target.parent)
         disk.remove(self.cache / upload.key, self.scratch)
 
-    def find_sheet(self, token: str, sheet: str) -> Upload:
+    def find_attached(self, token: str, other: str) -> Upload:
         table = self.find(token)
-        folder = table.path.with_name(digest(sheet))
+        folder = table.path.with_name(digest(other))
         try:
             about = _read(folder / "about.json")
         except FileNotFoundError:
-            raise InputError("This link names a sample sheet that is not with its table.") from None
+            raise InputError("This link names a file that is no longer with its table.") from None
         return Upload(f"{table.key}/{folder.name}", about["name"], about["owner"], folder / "table")
 
     def _fate(self, key: str) -> str:
@@ -126,7 +126,7 @@ class Store:
     def remove(self, key: str, why: Literal["deleted", "expired"]) -> None:
         disk.remove(self.uploads / key, self.scratch)
         disk.remove(self.cache / key, self.scratch)
-        (disk.private_folder(self.root / "gone") / f"{key}.{why}").touch(0o600)
+        (disk.private_folder(self.root / "gone") / f"{Path(key).name}.{why}").touch(0o600)
         log.info("upload %s", why)
 
     def _expire(self, folder: Path) -> None:

@@ -1,0 +1,64 @@
+"""Reading new rows as the fitted table was read."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from pca_dash.errors import InputError
+from pca_dash.settings import Settings
+from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.from_frame import array_draft
+from pca_dash.tables.notes import Note, Rank, Topic
+from pca_dash.tables.reading import Reading
+from pca_dash.tables.sources import Source, as_dataset
+
+MOST_SHEETS = 12  # that are searched for the model's columns
+OF_CELLS = Topic.WHICH_TABLE, Topic.VALUES, Topic.GAPS, Topic.ROWS  # the others concern roles, which the fit settles
+
+
+def as_more_rows(source: Source, fitted: Dataset, variables: list[str]) -> Dataset:
+    """An array holds the variables, or all the columns, in order."""
+    if isinstance(source, str | os.PathLike):
+        from pca_dash.tables.reader import preview
+
+        path, settings = Path(source), Settings.from_environment()
+        return read_like(
+            fitted, variables, partial(as_dataset, path), lambda: preview(path, Reading(), settings, 1).sheets
+        )
+    if isinstance(source, pd.Series):
+        source = source.to_frame().T.infer_objects()
+    if isinstance(source, Dataset | pd.DataFrame):
+        return as_dataset(source)
+    matrix = array_draft(np.atleast_2d(source)).numbers
+    for names in (variables, list(fitted.columns)):
+        if matrix.shape[1] == len(names):
+            return as_dataset(pd.DataFrame(matrix, columns=names))
+    raise InputError(f"The array has {matrix.shape[1]} columns, but the model has {len(variables)} variables.")
+
+
+def read_like(
+    fitted: Dataset, variables: list[str], read: Callable[[Reading], Dataset], sheets: Callable[[], list[str]]
+) -> Dataset:
+    """Of a workbook, the first sheet that has the variables, trying the one named as the fitted sheet before all."""
+    reading, needed = fitted.reading.for_more_rows, fitted.columns.keys() & map(fitted.source_of, variables)
+    usual = read(reading)
+    if usual.reading.sheet:
+        for sheet in sorted(sheets(), key=lambda name: name != fitted.reading.sheet)[:MOST_SHEETS]:
+            with suppress(InputError):
+                found = usual if sheet == usual.reading.sheet else read(replace(reading, sheet=sheet))
+                if needed <= found.columns.keys():
+                    return found
+    return usual
+
+
+def reading_notes(dataset: Dataset) -> list[Note]:
+    """Without their buttons and questions, whose answers would go to the fitted table."""
+    doubts = (question.text.rpartition(". ")[0] for question in dataset.doubts if question.topic in OF_CELLS)
+    said = [*dataset.remarks, *(Note(f"{text}.", Rank.WARNING) for text in doubts if text)]
+    return [Note(f"New rows: {note.text}", note.rank, rows=note.rows) for note in said]
