@@ -110,4 +110,4 @@ def test_bad_input_is_one_line_and_exit_2(save, command, arguments):
 
 def test_every_choice_has_an_option():
     choices = {field.name for kind in (pca_dash.Options, Reading) for field in fields(kind)}
-    assert choices <= {parameter.name for parameter in cli.fit.params}
+    assert choices - {parameter.name for parameter in cli.fit.params} == {"marks_like"}  # which --project sets

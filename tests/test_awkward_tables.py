@@ -58,7 +58,10 @@ def test_every_page_and_export(client, name, standardise):
     visitor = InProcess(client)
     assert visitor.upload(TABLES[name].to_csv(index=False))[0] == 200
     for changes in VISITS:
-        assert visitor.set(standardise=standardise, **changes) is None, changes
+        said = visitor.set(standardise=standardise, **changes)
+        if said and "differ too much in size for promax" in said and not standardise:
+            said = visitor.set(**changes | {"rotate": "varimax"})
+        assert said is None, changes
         words = [value for name, value in visitor.props.items() if name.endswith(".children")]
         assert not re.search(r"\bnan\b", str(words))
     assert visitor.download(ARCHIVE).startswith(b"PK")

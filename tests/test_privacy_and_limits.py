@@ -96,7 +96,8 @@ def test_only_the_uploader_can_delete(visitor, server, folder):
     assert "Only the browser that uploaded" in guest.act({"target": "delete"})
     assert "24 of 24" in guest.account()
     link = visitor.address
-    assert (visitor.act({"target": "delete"}), visitor.address) == (None, "")
+    assert "is deleted" in visitor.act({"target": "delete"})
+    assert visitor.address == ""
     for _ in range(6):  # so that every worker is asked
         guest.address = link
         assert "has deleted it" in guest.account()

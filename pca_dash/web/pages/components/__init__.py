@@ -15,6 +15,7 @@ from pca_dash.figures.loadings import bars_shown as bars_shown
 from pca_dash.figures.loadings import draw_loadings
 from pca_dash.figures.render.arrows import Arrows
 from pca_dash.figures.render.theme import Figure
+from pca_dash.figures.scree import draw_scree
 from pca_dash.tables.columns import Role
 from pca_dash.web.components import widgets as w
 from pca_dash.web.components.naming import with_name
@@ -57,7 +58,8 @@ def layout() -> list[Component]:
         w.card(
             "variance",
             "How many components?",
-            html.Div([html.Div(id="count-rules", className="buttons"), html.Div(id="variance")], className="halves"),
+            html.Div(id="count-rules", className="buttons"),
+            html.Div([w.graph("bars", "Variance of each component"), html.Div(id="variance")], className="halves"),
             hint="Each rule is a button that keeps that many",
             tools=[w.help_mark("how many to keep", 6)],
         ),
@@ -86,7 +88,7 @@ def layout() -> list[Component]:
 
 
 def register(app: Dash, open_tables: OpenTables) -> None:
-    add_view(app, open_tables, draw, each("figure", "loadings", "heat", "circle"), due("components"))
+    add_view(app, open_tables, draw, each("figure", "bars", "loadings", "heat", "circle"), due("components"))
     words = [
         *each("children", "count-rules", "variance", "meanings", "measure-hint", "pair-r", "rotation", "rotated"),
         *each("children", "circle-hint", "intervals", "associations", "differences"),
@@ -98,7 +100,8 @@ def register(app: Dash, open_tables: OpenTables) -> None:
 
 
 def draw(context: Context) -> Props:
-    return {"loadings.figure": _loadings(context), "heat.figure": _heat(context), "circle.figure": _circle(context)}
+    scree = draw_scree(context.model, context.kept, context.size("bars"), shuffled=context.has_suggestion)
+    return {"bars.figure": scree} | {f"{name}.figure": it.draw(context) for name, it in PAGE.figures.items()}
 
 
 def describe(context: Context) -> Props:
@@ -211,6 +214,7 @@ PAGE = Page(
     layout,
     register,
     handlers={
+        "bars": lambda _, action: {"components": max(round(action.at[0]), 1)} if action.at else {},
         "circle": _on_circle,
         "component-name": _name,
         "heat": lambda _, action: {"component": round(action.at[0])} if action.at else {},
