@@ -29,17 +29,18 @@ def _first_fit(dataset: Dataset, options: Options) -> Model:
 
 
 def clusters_of(dataset: Dataset, options: Options) -> Clusters | None:
-    if not options.clusters:
-        return None
-    model = _first_fit(dataset, options)
-    return clusters.find(model, kept_of(model, options), options.clusters)
+    return _clusters_in(_first_fit(dataset, options), options) if options.clusters else None
+
+
+def _clusters_in(model: Model, options: Options) -> Clusters | None:
+    return clusters.find(model, kept_of(model, options), options.clusters) if options.clusters else None
 
 
 def fit(dataset: Dataset, options: Options) -> Fit:
     model = _first_fit(dataset, options)
     if not (options.clusters or options.named_group):
         return Fit(model, None)
-    found = clusters_of(dataset, options)
+    found = _clusters_in(model, options)
     added = model.key, found and found.centres.shape, options.cluster_name, options.named_group
 
     def grouped(table: Dataset) -> Dataset:

@@ -75,7 +75,7 @@ def place(model: Model, dataset: Dataset) -> NewRows:
         filled &= (is_sound & (filled.mean(1) <= gaps.most_in_a_row(model.key.missing)))[:, None]
         scaled = _with_fills(model, scaled, filled)
         if len(some_filled := np.flatnonzero(filled.any(1))):
-            which = listing(list(map(shorten, dataset.row_names(label, some_filled[:3]))), total=len(some_filled))
+            which = _some_named(dataset, label, some_filled)
             text = f"Placed {count(len(some_filled), 'new row')} with gaps by their other cells: {which}."
             notes.append(Note(text, Rank.OMISSION))
     rows, scaled = _whole_rows(scaled)
@@ -85,11 +85,15 @@ def place(model: Model, dataset: Dataset) -> NewRows:
         names = names or ([] if why else [*compress(model.variables, list(np.any(~np.isfinite(prepared), axis=0)))])
         where = listing(list(dict.fromkeys(map(model.dataset.source_of, names))))
         lack = " or ".join(filter(None, [why, when(where, f"a usable value in {where}")]))
-        some = listing(list(map(shorten, dataset.row_names(label, unplaced[:3]))), total=lost)
+        some = _some_named(dataset, label, unplaced)
         notes.append(Note(f"Could not place {count(lost, 'new row')}, for lack of {lack}: {some}.", Rank.OMISSION))
     readable = prepared if model.prepared.reversible_steps is None else values
     filled = None if filled is None else filled[rows]
     return NewRows(dataset, rows, readable[rows] if lost else readable, scaled, tuple(notes), label, filled)
+
+
+def _some_named(dataset: Dataset, label: str | None, rows: Array) -> str:
+    return listing(list(map(shorten, dataset.row_names(label, rows[:3]))), total=len(rows))
 
 
 def _label(model: Model, dataset: Dataset) -> str | None:

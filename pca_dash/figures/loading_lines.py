@@ -49,7 +49,9 @@ def sequence_axis(model: Model, positions: Array, size: Size) -> dict[str, Any]:
         return axis
     names = [model.short(name, 12) for name in model.variables]
     step = int(
-        np.ceil(len(names) * max(map(labels.width, names[:200])) * 0.9 / (size.width - theme.LEFT - theme.RIGHT))
+        np.ceil(
+            len(names) * max(map(labels.width, names[:200])) * labels.TYPICAL / (size.width - theme.LEFT - theme.RIGHT)
+        )
     )
     ticks = {"tickvals": positions[::step].tolist(), "ticktext": list(map(theme.escape, names[::step]))}
     return axis | ticks | {"range": [0.5, len(names) + 0.5]}

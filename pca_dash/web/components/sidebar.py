@@ -233,6 +233,11 @@ def _leave_out(context: Context, action: Action) -> Changes:
     return {**with_roles(context, [name for name in wanted if name in columns], None), "ignore": [*others, *wanted]}
 
 
+def keep_clicked(context: Context, action: Action) -> Changes:
+    """In any graph with the components along its foot."""
+    return {"components": min(max(round(action.at[0]), 1), context.model.rank)} if action.at else {}
+
+
 def _flip(context: Context, action: Action) -> Changes:
     if action.value not in ("x", "y"):
         raise InputError("Only the horizontal and the vertical axis can be flipped.")

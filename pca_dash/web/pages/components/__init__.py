@@ -19,6 +19,7 @@ from pca_dash.figures.scree import draw_scree
 from pca_dash.tables.columns import Role
 from pca_dash.web.components import widgets as w
 from pca_dash.web.components.naming import with_name
+from pca_dash.web.components.sidebar import keep_clicked
 from pca_dash.web.context import Action, Changes, Context, Drawing, Page, Props
 from pca_dash.web.pages.components import resampling, tables
 from pca_dash.web.storage.open_tables import OpenTables
@@ -214,7 +215,7 @@ PAGE = Page(
     layout,
     register,
     handlers={
-        "bars": lambda _, action: {"components": max(round(action.at[0]), 1)} if action.at else {},
+        "bars": keep_clicked,
         "circle": _on_circle,
         "component-name": _name,
         "heat": lambda _, action: {"component": round(action.at[0])} if action.at else {},

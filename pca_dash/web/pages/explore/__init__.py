@@ -16,6 +16,7 @@ from pca_dash.figures.scree import draw_scree
 from pca_dash.figures.view import MOST_ARROWS
 from pca_dash.web.components import selection
 from pca_dash.web.components import widgets as w
+from pca_dash.web.components.sidebar import keep_clicked
 from pca_dash.web.context import Action, Changes, Context, Drawing, Page, Props
 from pca_dash.web.pages.explore import insights
 from pca_dash.web.storage.open_tables import OpenTables
@@ -161,10 +162,6 @@ def _on_biplot(context: Context, action: Action) -> Changes:
     return selection.in_cloud(context, action, biplot.cloud)
 
 
-def _keep(context: Context, action: Action) -> Changes:
-    return {"components": min(max(round(action.at[0]), 1), context.model.rank)} if action.at else {}
-
-
 def _threshold(context: Context, action: Action) -> Changes:
     if not isinstance(action.value, int | float) or not 0 < action.value <= 100:
         raise InputError("Aim for a share of the variance above 0% and at most 100%.")
@@ -179,8 +176,8 @@ PAGE = Page(
     handlers={
         "scores": lambda context, action: selection.in_cloud(context, action, _scores_cloud(context, action.panel)),
         "biplot": _on_biplot,
-        "scree": _keep,
-        "cumulative": _keep,
+        "scree": keep_clicked,
+        "cumulative": keep_clicked,
         "threshold": _threshold,
     },
     figures={
