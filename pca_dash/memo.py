@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import is_dataclass
 from typing import Any, Generic, TypeVar
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache, cachedmethod
 
 T = TypeVar("T")
 MOST_RESULTS = 512  # one picture leaves about a dozen
@@ -24,7 +24,6 @@ class Memo:
         self.budget = whole = int(budget)
         self._results = LRUCache[Hashable, Any](whole, lambda r: min(max(_footprint(r), whole // MOST_RESULTS), whole))
         self._turn = threading.Condition()
-        self._get = cached(self._results, key=lambda key, _: key, condition=self._turn)(lambda _, build: build())
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._results
@@ -35,6 +34,10 @@ class Memo:
     def get(self, key: Hashable, build: Callable[[], T]) -> T:
         result: T = self._get(key, build)
         return result
+
+    @cachedmethod(lambda self: self._results, key=lambda _, key, build: key, condition=lambda self: self._turn)
+    def _get(self, key: Hashable, build: Callable[[], Any]) -> Any:
+        return build()
 
     def forget(self, matches: Callable[[Any], bool]) -> None:
         with self._turn:

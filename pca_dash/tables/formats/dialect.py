@@ -5,8 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-import clevercsv
-
 from pca_dash.errors import InputError
 from pca_dash.tables.formats.grid import Row
 
@@ -49,9 +47,17 @@ def detect(first_lines: Iterable[str]) -> str:
         lines = [_clipped(line) for line in lines]
     # The first line, which is often the header, and the middle: titles lie above it and footnotes below.
     sample = "\n".join(lines[:1] + lines[max(1, (len(lines) - DIALECT_LINES) // 2) :][:DIALECT_LINES])
-    dialect = clevercsv.Detector().detect(sample, delimiters=[*SEPARATORS.values()]) if sample else None
-    separator = _or_aligned(dialect.delimiter if dialect and dialect.delimiter else ",", lines)
+    separator = _or_aligned(_likeliest([sign for sign in SEPARATORS.values() if sign in sample], sample) or ",", lines)
     return ";" if separator == "," and _is_one_column_with_decimal_commas(lines) else separator
+
+
+def _likeliest(signs: list[str], sample: str) -> str | None:
+    if len(signs) < 2:
+        return "".join(signs)
+    import clevercsv
+
+    dialect = clevercsv.Detector().detect(sample, delimiters=signs)
+    return dialect.delimiter if dialect else None
 
 
 def _rows_on_one_line(lines: list[str]) -> list[str]:
@@ -101,5 +107,5 @@ def _regularity(rows: list[Row]) -> float:
 
 def _number_share(rows: list[Row]) -> float:
     """The share of the digits that lie in fields which are numbers. A wrong split leaves numbers joined."""
-    digits = [(len(re.findall(r"\d", cell)), bool(NUMBER.fullmatch(cell))) for row in rows for cell in row]
+    digits = [(sum(map(str.isdecimal, cell)), bool(NUMBER.fullmatch(cell))) for row in rows for cell in row]
     return sum(found for found, is_number in digits if is_number) / max(sum(found for found, _ in digits), 1)

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from pca_dash.errors import InputError
+from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.formats.dialect import NUMBER
 from pca_dash.tables.formats.grid import BLANKS, Row, is_blank, padded
@@ -44,7 +45,7 @@ class Head:
         self.values = values.reshape(shape)
         self.is_number = (sorts < Cell.GAP).reshape(shape)
         self.is_word = (sorts == Cell.WORD).reshape(shape)
-        self.filled = np.array([bool(cell) for cell in cells]).reshape(shape)
+        self.filled = self.cells.astype(bool)
         below = slice(-len(lower), None)
         self.numeric = self.is_number[below].sum(0) > self.is_word[below].sum(0)
         self.used = self.filled[below].any(0)
@@ -52,18 +53,17 @@ class Head:
     def is_remark(self, row: int) -> bool:
         return bool(REMARK.match(self.rows[row][0].strip()))
 
-    def spans_table(self, row: int) -> bool:
-        if DECLARATION.match(self.rows[row][0]):
-            return False
-        filled = self.filled[row, self.used].sum()
-        names_the_numbers = self.numeric.sum() > 2 and self.is_word[row, self.numeric].all()
-        return bool(
-            names_the_numbers or 2 * filled > self.used.sum() or (self.used.sum() == 2 and not self.filled[row, 0])
-        )
+    @lazy
+    def spans_table(self) -> Array:
+        """For each row."""
+        used = self.used.sum()
+        names_the_numbers = self.is_word[:, self.numeric].all(1) & (self.numeric.sum() > 2)
+        is_full = (2 * self.filled[:, self.used].sum(1) > used) | (~self.filled[:, 0] & (used == 2))
+        return np.asarray((names_the_numbers | is_full) & [not DECLARATION.match(row[0]) for row in self.rows])
 
     def holds_data(self, row: int) -> bool:
         found, words = self.is_number[row, self.numeric].sum(), self.is_word[row, self.numeric].sum()
-        return bool(found > words or (found and found == words and row and self.spans_table(row - 1)))
+        return bool(found > words or (found and found == words and row and self.spans_table[row - 1]))
 
     def is_failed_row(self, row: int) -> bool:
         """Whether a row right under the header is data, although it has few numbers or none."""
@@ -91,7 +91,7 @@ class Head:
         return not has_units and any(len(set(level)) < len(level) for level in levels)
 
     def first_data_row(self) -> int:
-        spanning = [row for row in range(len(self.rows)) if self.spans_table(row)] or [0]
+        spanning: list[int] = np.flatnonzero(self.spans_table).tolist() or [0]
         if not self.numeric.any():
             return spanning[0] + 1
         # Details such as "Run, 12" can pass for data in a narrow table, but the header is wider than they are.

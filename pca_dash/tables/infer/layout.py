@@ -108,7 +108,7 @@ def _rows_above_data(head: Head, reading: Reading) -> _Above:
         end = min(reading.header, len(head.rows))
         return _Above(list(range(end)), end)
     end = head.first_data_row()
-    candidates = [row for row in range(end) if head.spans_table(row)]
+    candidates = [row for row in range(end) if head.spans_table[row]]
     candidates = [row for row in candidates if not head.is_remark(row) or head.is_word[row, 1:].any()]
     if len(candidates) > 1:
         units = sum(bool(vocabulary.UNIT.search(cell)) for cell in head.cells[candidates[-1]])

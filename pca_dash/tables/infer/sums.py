@@ -69,10 +69,12 @@ class _Table:
             misses = np.abs(rows[:, some].sum(1) / divisor - rows[:, column]) > tolerance
             return bool(misses.sum() <= (1 - NEARLY_ALWAYS) * np.count_nonzero(rows[:, column]))
 
+        if not holds(parts):
+            return False
         is_copy = divisor == 1 and holds(parts[[np.abs(rows[:, parts]).sum(0).argmax()]])
         is_varied = len(np.unique(rows[:, column])) >= 4
         is_smooth = divisor > 1 and rows[:, parts].std(1).mean() < 10 * tolerance.mean()  # as a spectrum is
-        return holds(parts) and is_varied and not is_copy and not is_smooth
+        return is_varied and not is_copy and not is_smooth
 
     def beside_their_parts(self, columns: Array) -> Iterator[int]:
         p = len(columns)
@@ -82,7 +84,7 @@ class _Table:
         # The parts run from a total's side up to an edge, counted between the columns.
         side = totals[:, None] + (np.arange(p + 1) > totals[:, None])
         total, edge = np.nonzero(np.abs(np.arange(p + 1) - side) >= 2)
-        total, (start, end) = totals[total], np.sort([side[total, edge], edge], axis=0)
+        total, start, end = totals[total], np.minimum(side[total, edge], edge), np.maximum(side[total, edge], edge)
         for divisor in (np.ones(len(total), int), end - start):
             at, misses = np.arange(len(total)), np.zeros(len(total), int)
             for row, sums in zip(rows, before, strict=True):

@@ -145,11 +145,11 @@ def _text(block: Block, places: Array) -> Arrow:
 
 
 def _signs(parsed: Parsed, stride: int, pattern: str) -> set[tuple[int, str]]:
-    if not len(parsed.odd):
+    if not np.any(has_value := parsed.sorts[parsed.odd] < Cell.GAP):
         return set()
     signs = pc.struct_field(pc.extract_regex(parsed.spellings.dictionary, pattern), 0).dictionary_encode()
     which = pc.fill_null(signs.indices, -1).to_numpy()[parsed.spellings.indices.to_numpy()].astype(int)
-    counted = (which >= 0) & (parsed.sorts[parsed.odd] < Cell.GAP)
+    counted = (which >= 0) & has_value
     pairs = np.unique(which[counted] * stride + parsed.odd[counted] % stride).tolist()
     return {(pair % stride, signs.dictionary[pair // stride].as_py()) for pair in pairs}
 

@@ -51,9 +51,14 @@ def gather(cells: Arrow, parsed: Parsed, rows: int, unproven: Array, mark: Mark)
         signs[parsed.odd] = parsed.signs | 128  # the last bit only marks them as odd
         signs = signs.reshape(rows, stride)[:, unproven]
         starts, ends = (part.reshape(rows, stride)[:, unproven] for part in (bounds[:-1], bounds[1:]))
-        three_digits = (content.take(ends - 4, mode="clip") == ord(mark)) & (ends - starts > 4)
-        plain_doubtful = (signs == 0) & three_digits & (sizes >= 1) & (sizes < 1000)
-        proving = (signs == 0) & ~plain_doubtful & (np.floor(sizes) < sizes)
+
+        def has_decimals(digits: int) -> Array:
+            return np.asarray(
+                (content.take(ends - digits - 1, mode="clip") == ord(mark)) & (ends - starts > digits + 1)
+            )
+
+        plain_doubtful = (signs == 0) & has_decimals(3) & (sizes >= 1) & (sizes < 1000)
+        proving = (signs == 0) & ~plain_doubtful & ((np.floor(sizes) < sizes) | (has_decimals(1) & (sizes >= 0)))
         proof, doubt = (Sign.POINT, Sign.DOUBTFUL_POINT) if mark == "." else (Sign.COMMA, Sign.DOUBTFUL_COMMA)
         found.signs[unproven] |= (proving.any(0) * int(proof) | plain_doubtful.any(0) * int(doubt)).astype(np.uint8)
         doubtful = plain_doubtful | (signs & DOUBT > 0)

@@ -52,6 +52,7 @@ GROUPED_BY_POINTS = r"^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$"
 GROUPED_BY_SPACES = r"^[+-]?\d{1,3}([ '’]\d{3})+([.,]\d*)?$"
 CURRENCY = r"(?:(?:R|US|AU?|CA?|NZ|HK)?\p{Sc}|USD|EUR|GBP|CHF|kr\.?|zł|Kč)"
 MAY_BE_NUMBER = rf"^([^A-Za-z]|{CURRENCY})"
+NO_NUMBER = r"[A-Za-z]{4}|\d[-/:]\d|^[ -/:-~]*$"  # a word, a date or no digit: spared the search for decorations
 DASH = rf"^({CURRENCY}\s*)?[-−‐-―－]{{1,2}}(\s*{CURRENCY})?$"
 # Flags and significance letters need their space, since 2a is a name. Those that are also units are left out.
 SUFFIX = r"([\d%])(?: ?[*†‡]+| [abcefpu]{1,3}| ?(?:±|\+/-) ?[\d.,]+ ?[a-f*]{0,3})$"
@@ -136,6 +137,7 @@ def _parse_spellings(cells: Arrow, mark: Mark) -> tuple[Array, Array, Array]:
     values, signs = np.full(len(cells), np.nan), np.zeros(len(cells), np.uint8)
     sorts = np.full(len(cells), Cell.NUMBER, np.uint8)
     may_be = np.flatnonzero(matches(cells, MAY_BE_NUMBER))
+    may_be = may_be[~matches(cells.take(may_be), NO_NUMBER)] if len(may_be) else may_be
     if len(may_be):
         values[may_be], signs[may_be] = _without_marks(cells.take(may_be), mark)
         sorts[signs == (Sign.DOUBTFUL_COMMA if mark == "." else Sign.DOUBTFUL_POINT)] = Cell.GROUPED
