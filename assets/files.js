@@ -1,5 +1,6 @@
 // Uploads and downloads, which are streamed: dcc.Upload and dcc.Download would hold the whole file as text.
 const ASK_FIRST_BYTES = 50e6; // so that a file past the limit is refused before it is sent
+const NEW_ROWS = ".card:has([data-upload=rows])";
 let sending = null;
 
 async function send(file, kind) {
@@ -14,6 +15,11 @@ async function send(file, kind) {
   request.send(file);
   await new Promise((done) => (request.onloadend = done));
   if (request !== sending) return null;
+  if (request.status === 429) {
+    words.textContent = "The server is busy. Waiting for a turn";
+    await pause(1000 + 3000 * Math.random());
+    return request === sending ? send(file, kind) : null;
+  }
   byId(`${kind}-status`).replaceChildren();
   return request.response ?? { status: request.status };
 }
@@ -28,7 +34,7 @@ async function upload(files, kind) {
 }
 
 const kindAt = (target) => target.closest?.("[data-upload]")?.dataset.upload;
-const kindNear = (target) => kindAt(target) ?? (target.closest?.("#new-rows-card") ? "rows" : "table");
+const kindNear = (target) => kindAt(target) ?? (target.closest?.(NEW_ROWS) ? "rows" : "table");
 listen("click", ({ target }) => byId(`${kindAt(target)}-file`)?.click());
 listen("change", ({ target }) => {
   if (!target.files?.length) return;
@@ -47,7 +53,7 @@ listen("dragover dragleave drop", (event) => {
 listen("paste", ({ target, clipboardData }) => {
   if (target.closest?.("input:not([type=checkbox], [type=radio]), textarea")) return;
   const [text, files] = [clipboardData.getData("text/plain"), [...clipboardData.files]];
-  const kind = document.querySelector("#new-rows-card:is(:hover, :focus-within)") ? "rows" : "table";
+  const kind = document.querySelector(`${NEW_ROWS}:is(:hover, :focus-within)`) ? "rows" : "table";
   // A spreadsheet puts a picture of the cells beside their text.
   if (files.length && !text.includes("\n")) working(upload(files, kind));
   else if (text) working(upload([new File([text], "pasted table")], kind));
@@ -57,7 +63,8 @@ const shownAddress = () => dash_component_api.getLayout("showing").props.data.ad
 
 // A form lets the browser stream the file to disk, and keeps the token out of the request's address.
 async function downloadFile(name) {
-  await serverAnswers(); // or the browser would leave for its error page
+  // With a server that is busy or away, the browser would leave for its error page.
+  await fetch(`${root()}download/${name}?ask`, { method: "POST", body: new URLSearchParams({ address: shownAddress() }) });
   byId("download").replaceChildren(element("input", { type: "hidden", name: "address", value: shownAddress() }));
   Object.assign(byId("download"), { action: `${root()}download/${name}` }).submit();
 }

@@ -26,7 +26,7 @@ async function working(job) {
 pca.showNotice = function (notice) {
   document.querySelector(".problem")?.remove();
   if (!notice.text) return;
-  const said = element("p", { className: "problem", role: "alert", textContent: `${notice.text} ` });
+  const said = element("p", { className: `problem ${notice.calm ? "calm" : ""}`, role: "alert", textContent: `${notice.text} ` });
   const onclick = () => act({ target: "set", value: { d: notice.see, page: "data" } });
   if (notice.see) said.append(element("button", { className: "link", textContent: "See how it was read", onclick }));
   const cause = byId(notice.cause)?.closest("#sidebar .field, #sidebar .switch, .status, [data-upload], .settings, #kinds, #rule-builder");

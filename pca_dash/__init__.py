@@ -7,9 +7,9 @@ from pca_dash.errors import InputError
 
 if TYPE_CHECKING:
     from pca_dash import figures
-    from pca_dash.api import Analysis, Dataset, Options, explore, fit, read
+    from pca_dash.api import Analysis, Dataset, Options, SavedModel, explore, fit, load, read
 
-__all__ = ["Analysis", "Dataset", "InputError", "Options", "explore", "figures", "fit", "read"]
+__all__ = ["Analysis", "Dataset", "InputError", "Options", "SavedModel", "explore", "figures", "fit", "load", "read"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,15 +1,22 @@
 """The functions of the public API."""
 
-from dataclasses import fields, replace
+import os
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from pca_dash.checking import among, choices_of
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.options import Options
+from pca_dash.core.saved_model import SavedModel
+from pca_dash.errors import InputError
+from pca_dash.settings import Settings
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.reading import Reading
-from pca_dash.tables.sources import Source, as_dataset, with_sheet
+from pca_dash.tables.sources import Source, as_dataset, as_sheet, with_sheet
 
-__all__ = ["Analysis", "Dataset", "Options", "explore", "fit", "read"]
+__all__ = ["Analysis", "Dataset", "Options", "SavedModel", "explore", "fit", "load", "read"]
+Like = Analysis | str | os.PathLike[str]
 
 
 def read(source: Source, *, annotate: Source | None = None, **reading: Any) -> Dataset:
@@ -20,24 +27,58 @@ def read(source: Source, *, annotate: Source | None = None, **reading: Any) -> D
     return with_sheet(as_dataset(source, Reading(**reading)), annotate)
 
 
-def fit(source: Source, options: Options | None = None, *, annotate: Source | None = None, **choices: Any) -> Analysis:
-    """Fit a Dataset, path, DataFrame or 2-D array. The keywords are the fields of `Options`, and those of `read`."""
-    reading, options = _split(options, choices)
-    return Analysis.fit(with_sheet(as_dataset(source, reading), annotate, options.label), options)
+def fit(
+    source: Source,
+    options: Options | None = None,
+    *,
+    annotate: Source | None = None,
+    like: Like | None = None,
+    **choices: Any,
+) -> Analysis:
+    """Fit a Dataset, path, DataFrame or 2-D array. The keywords are the fields of `Options`, and those of `read`.
+
+    `like` is an earlier analysis, or its file, whose settings hold where no keyword is given.
+    """
+    if "standardize" in choices:
+        choices["standardise"] = choices.pop("standardize")
+    # A label from the table as it was saved names the variables, should the table be transposed.
+    if label := choices.get("label", options and options.label):
+        choices["names"] = choices.get("names") or label
+    reading = among(choices, Reading)
+    chosen = replace(options or Options(), **{name: value for name, value in choices.items() if name not in reading})
+    if like is not None:
+        return _fit_like(like, source, annotate, choices_of(chosen) | choices)
+    return Analysis.fit(with_sheet(as_dataset(source, Reading(**reading)), annotate, chosen.label), chosen)
 
 
-def explore(source: Source | None = None, *, port: int = 0, **choices: Any) -> Any:
+def _fit_like(like: Like, source: Source, annotate: Source | None, given: dict[str, Any]) -> Analysis:
+    from pca_dash.core.rerun.again import rerun
+    from pca_dash.core.rerun.earlier import Earlier
+    from pca_dash.core.saving.reader import AnalysisFile
+
+    if isinstance(like, Analysis):
+        earlier = Earlier.of(like)
+    else:
+        earlier = Earlier.in_file(AnalysisFile.open(Path(like), Settings.from_environment()))
+
+    def read(reading: Reading) -> Dataset:
+        return as_dataset(source, reading if isinstance(source, str | os.PathLike) else reading.reshaping)
+
+    return rerun(earlier, read, given, None if annotate is None else as_sheet(annotate)).analysis
+
+
+def load(path: str | os.PathLike[str], data: bool = True) -> Analysis | SavedModel:
+    """Open an analysis file. If it has no data, or `data` is false, the result is the model alone."""
+    from pca_dash.core.saving.reader import AnalysisFile
+
+    file = AnalysisFile.open(Path(path), Settings.from_environment())
+    return file.analysis() if data and file.manifest.has_data else file.model
+
+
+def explore(source: Source | Analysis | None = None, *, port: int = 0, **choices: Any) -> Any:
     """Open the dashboard: inline in a notebook, or else in the browser until Ctrl+C. The keywords are as for `fit`."""
     from pca_dash.web.local import explore
 
-    return explore(None if source is None else fit(source, **choices), port)
-
-
-def _split(options: Options | None, choices: dict[str, Any]) -> tuple[Reading, Options]:
-    if "standardize" in choices:
-        choices["standardise"] = choices.pop("standardize")
-    reading = {field.name: choices.pop(field.name) for field in fields(Reading) if field.name in choices}
-    options = replace(options or Options(), **choices)
-    # A label from the table as it was saved names the variables, should the table be transposed.
-    reading["names"] = reading.get("names") or options.label
-    return Reading(**reading), options
+    if choices and isinstance(source, Analysis):
+        raise InputError("An analysis is opened as it stands. Give the keywords to `fit`.")
+    return explore(source if source is None or isinstance(source, Analysis) else fit(source, **choices), port)

@@ -1,7 +1,7 @@
 """Checking options against their annotations, whether they come from a program, the command or an address."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields
 from functools import cache
 from numbers import Integral
@@ -20,6 +20,21 @@ class Checked:
                 if isinstance(default, tuple) and isinstance(given, str | Integral):
                     given = (given,)
                 object.__setattr__(self, name, default if given is None else _converted(name, kind, given))
+
+
+def choices_of(*parts: Checked) -> dict[str, Any]:
+    """The fields that differ from their defaults, by name."""
+    return {
+        name: getattr(part, name)
+        for part in parts
+        for name, _, default in _fields(cast(Any, type(part)))
+        if getattr(part, name) != default
+    }
+
+
+def among(choices: Mapping[str, Any], kind: type[Checked]) -> dict[str, Any]:
+    """Those that are fields of this kind."""
+    return {name: choices[name] for name, _, _ in _fields(cast(Any, kind)) if name in choices}
 
 
 @cache

@@ -18,3 +18,7 @@ class LayoutError(InputError):
 
 class LimitError(InputError):
     """The input is past a configured limit."""
+
+
+class StorageError(LimitError):
+    """A disk is full or read-only. The same input may do at another time."""

@@ -22,6 +22,7 @@ class Settings:
     quota_mb: float = 20_000
     keep_days: float = 30
     heavy_jobs: float = 2
+    uploads_per_minute: float = 600
     prefix: str = "/"
     hosts: str = ""
 
@@ -30,9 +31,13 @@ class Settings:
         """The path that the app is served under, with a slash at each end."""
         return f"/{self.prefix.strip('/')}/".replace("//", "/")
 
+    @property
+    def host_names(self) -> set[str]:
+        return set(self.hosts.lower().replace(",", " ").split())
+
     @classmethod
-    def from_environment(cls) -> "Settings":
-        given: dict[str, Any] = {}
+    def from_environment(cls, **defaults: Any) -> "Settings":
+        given = dict(defaults)
         for setting in fields(cls):
             name = f"PCA_DASH_{setting.name.upper()}"
             if text := os.environ.get(name):

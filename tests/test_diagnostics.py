@@ -49,7 +49,9 @@ def test_distances_agree_with_r(swiss, r):
 
 
 def test_variables_parts_add_up(swiss):
-    parts = outliers.variable_parts(swiss.model, 3, swiss.model.scaled()[7])
+    parts = outliers.variable_parts(
+        swiss.model.eigenvalues[:3], swiss.model.loadings(range(3)), swiss.model.scaled()[7]
+    )
     assert_allclose(np.sum(parts, axis=1), swiss.outliers.iloc[7, :2])
 
 
@@ -67,7 +69,8 @@ def test_limits_cover_about_95_percent(rows, columns, runs):
         table = factors(rows + 100, columns, seed=seed)
         analysis = pca_dash.fit(table[:rows], components=3)
         model = analysis.model
-        both = analysis.distances, outliers.of_new_rows(model, 3, model.scaling.apply(table[rows:]))
+        yardstick = outliers.Yardstick.of(model, 3)
+        both = analysis.distances, yardstick.judge(*yardstick.measure(model.scaling.apply(table[rows:])))
         passed.append(
             [
                 np.mean(value > limits.unusual)

@@ -46,7 +46,9 @@ def test_the_table_of_settings_is_complete():
 
 
 def test_the_references_are_complete():
-    options = [name for command in (cli.fit, cli.serve) for parameter in command.params for name in parameter.opts]
+    options = [
+        name for command in (cli.fit, cli.project, cli.serve) for parameter in command.params for name in parameter.opts
+    ]
     assert [name for name in options if name.startswith("--") and f"`{name}" not in page("command")] == []
     assert [field.name for field in fields(pca_dash.Options) if f"`{field.name}`" not in page("api")] == []
     assert [name for name in EXPORTS if f"`{name}`" not in page("guide")] == []

@@ -12,8 +12,6 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from pca_dash.settings import Settings
-from pca_dash.web.storage.uploads import Store
 from tests import harness
 from tests.tables import factors, orchard
 from tests.visitor import Visitor
@@ -50,23 +48,21 @@ def half_an_upload(server, folder):
     connection.sendall(
         b"POST /upload HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n\r\n" + CSV.encode() * 3000
     )
-    wait_for(lambda: any(path.stat().st_size for path in folder.glob("data/scratch/*/table")))
+    wait_for(lambda: any(path.stat().st_size for path in folder.glob("data/scratch/*/*/table")))
     return connection
 
 
-def test_kill_during_an_upload(server, earlier, tmp_path, monkeypatch):
+def test_kill_during_an_upload(server, earlier, tmp_path):
     with half_an_upload(server, tmp_path):
         server.kill()
     server.start()
     assert len(list(tmp_path.glob("data/uploads/*"))) == 1
-    monkeypatch.setattr("pca_dash.web.storage.uploads.ABANDONED_SECONDS", 0)
-    Store(Settings(data_dir=tmp_path / "data")).sweep()
-    assert not list(tmp_path.glob("data/scratch/*"))
+    wait_for(lambda: not list(tmp_path.glob("data/scratch/*/*/table")))
 
 
 def test_dropped_connection(server, earlier, tmp_path):
     half_an_upload(server, tmp_path).close()
-    wait_for(lambda: not list(tmp_path.glob("data/scratch/*")))
+    wait_for(lambda: not list(tmp_path.glob("data/scratch/*/*/table")))
     assert len(list(tmp_path.glob("data/uploads/*"))) == 1
 
 
@@ -129,7 +125,7 @@ def test_replicas_build_one_cache_at_once_and_then_share_it(server, tmp_path):
         (results,) = set(pool.map(lambda visitor: visitor.download("scores.csv"), visitors))
     assert len(list(tmp_path.glob("data/cache/*/*"))) == 2
     server.kill()
-    next(tmp_path.glob("data/uploads/*/table")).write_bytes(gzip.compress(b"") + bytes(200_000))
+    flip_a_byte(next(tmp_path.glob("data/uploads/*/table")))
     server.start()
     assert first.download("scores.csv") == results  # which can only have come from the cache
 

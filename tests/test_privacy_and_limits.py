@@ -1,7 +1,6 @@
 import gzip
 import io
 import json
-import os
 import re
 import resource
 import socket
@@ -21,7 +20,6 @@ from pca_dash.web.app import create_app
 from pca_dash.web.state import State
 from pca_dash.web.storage import heavy_jobs
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.storage.uploads import Store
 from tests import harness
 from tests.tables import orchard
 from tests.visitor import InProcess, Visitor
@@ -112,23 +110,6 @@ def test_a_link_outlives_its_new_rows(visitor, server):
     rows.act({"target": "delete"})
     assert "new rows" in visitor.act()
     assert token not in visitor.address
-
-
-def test_uploads_expire_a_set_time_after_their_last_use(tmp_path):
-    store = Store(Settings(data_dir=tmp_path))
-    used, unused = (store.add([b"x"], "t", "me", print) for _ in range(2))
-
-    def pass_days(days):
-        for about in tmp_path.glob("uploads/*/about.json"):
-            os.utime(about, (about.stat().st_mtime - days * 86400,) * 2)
-
-    pass_days(29)
-    store.find(used)
-    pass_days(2)
-    store.sweep()
-    assert [store.find(used).path] == list(tmp_path.rglob("table"))
-    with pytest.raises(ValueError, match="expired: its table was removed after 30 days"):
-        store.find(unused)
 
 
 def test_when_full_caches_go_first_and_uploads_never(tmp_path):

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 
 import pca_dash
 from pca_dash.exports.files import Results
+from pca_dash.exports.presented import Details
 from pca_dash.exports.report import report
 from pca_dash.tables.examples import EXAMPLES, load_example
 from tests.tables import answers, asked, csv, factors, intensities, measures, orchard, with_column
@@ -268,7 +269,7 @@ def test_the_report_lists_those_left_open_and_names_the_omitted_rows():
     table = many_doubts().set_axis([f"<tree {row}>" for row in range(N)])
     analysis = pca_dash.fit(table, exclude_rows="1-9")
     first, second, _ = analysis.questions
-    text = report(Results(analysis, declined=(first.key,))).decode()
+    text = report(Results(analysis, details=Details(declined=(first.key,)))).decode()
     assert (first.text in text, second.text in text, "&lt;tree 8&gt;" in text) == (False, True, True)
 
 

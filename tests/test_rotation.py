@@ -16,6 +16,7 @@ import pca_dash
 from pca_dash.core.interpret import items
 from pca_dash.exports import text_tables
 from pca_dash.exports.files import Results, write_folder
+from pca_dash.exports.presented import Details
 from pca_dash.wording import short_names
 from tests.conftest import REFERENCE
 from tests.tables import assert_same_but_for_sign, factors
@@ -69,7 +70,7 @@ def test_no_adequacy_for_singular_correlations(command, save):
 def test_names_and_rotation_reach_every_export(method, tmp_path):
     analysis = pca_dash.fit(SWISS, components=3, rotate=method, component_name=["Schooling <b>", "", "Health"], flip=2)
     names = ["Schooling <b>", "RC2", "Health"]
-    write_folder(Results(analysis, intervals=True), tmp_path, [], lambda _: None)
+    write_folder(Results(analysis, details=Details(bootstrap=True)), tmp_path, [], lambda _: None)
     for name in ("scores.csv", "my-table.csv"):
         assert_allclose(pd.read_csv(tmp_path / name)[names], analysis.scores)
     book = pd.read_excel(tmp_path / "results.xlsx", None, index_col=0, engine="calamine")

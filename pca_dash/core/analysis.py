@@ -1,6 +1,9 @@
 """The result of a fit, as labelled pandas objects. Costly parts are computed on first use."""
 
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +13,7 @@ from pca_dash.core import fitting, new_rows
 from pca_dash.core.decompose import blocks
 from pca_dash.core.diagnostics import bootstrap, cautions, how_many, left_out, outliers
 from pca_dash.core.diagnostics.assumptions import why_absent
+from pca_dash.core.diagnostics.outliers import Yardstick
 from pca_dash.core.diagnostics.questions import questions_of
 from pca_dash.core.groups import numbered
 from pca_dash.core.interpret import contrast, items, profiles, sentences
@@ -17,7 +21,9 @@ from pca_dash.core.interpret.associations import Association, correlation, of_ot
 from pca_dash.core.interpret.clusters import Clusters
 from pca_dash.core.model import Model
 from pca_dash.core.options import Options
+from pca_dash.core.recipe import Recipe
 from pca_dash.core.rotation import Rotated
+from pca_dash.core.saved_model import Components, SavedModel, numbered_components
 from pca_dash.errors import InputError
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
@@ -33,16 +39,14 @@ if TYPE_CHECKING:
 BESIDE_COMPONENTS = "t2", "q", "level", "measure", "communality"  # columns of the same tables
 
 
-def numbered_components(number: int, prefix: str = "PC") -> pd.Index:
-    return pd.Index([f"{prefix}{component + 1}" for component in range(number)])
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
     dataset: Dataset
     options: Options
     model: Model  # without any rotation
     clusters: Clusters | None = None
+    presentation: Mapping[str, Any] = field(default_factory=dict)  # the choices that change no number, for `save`
+    changes: tuple[str, ...] = ()  # since the analysis whose settings it took
 
     @classmethod
     def fit(cls, dataset: Dataset, options: Options, lenient: bool = False) -> "Analysis":
@@ -85,7 +89,7 @@ class Analysis:
     @lazy
     def index(self) -> pd.Index:
         """The fitted rows: by a DataFrame's own index, or else by position in the table as read."""
-        return _index(self.dataset, self.model.rows)
+        return self.dataset.index(self.model.rows)
 
     @property
     def account(self) -> str:
@@ -103,6 +107,7 @@ class Analysis:
     def history(self) -> list[Note]:
         """Every guess, omission and fill, in the order in which they were made."""
         found = [*self.model.dataset.remarks, *self.model.prepared.notes]
+        found += [Note(text, Rank.GUESS) for text in self.changes]
         ellipses = when(self.model.weights is not None, "ellipses, p-values, ")
         if why := why_absent(self.model, f"outlier limits, {ellipses}intervals or cross-validated errors"):
             found.append(Note(why, Rank.GUESS))
@@ -331,27 +336,39 @@ class Analysis:
         names, columns, counts = profiles.cross_table(self.model, column, other)
         return pd.DataFrame(counts, pd.Index(names, name=other), pd.Index(columns, name=column))
 
-    # New rows
+    # New rows, and later
+
+    @lazy
+    def without_data(self) -> SavedModel:
+        model, kept = self.model, self.components
+        parts = (
+            Recipe.of(model),
+            how_many.Variance.of(model),
+            Components.of(self.shown, kept),
+            Yardstick.of(model, kept),
+        )
+        return SavedModel(self.dataset.name, self.account, *parts)
 
     def transform(self, rows: Source) -> pd.DataFrame:
         """Scores of other rows. One with a gap gets NaN, unless the fit filled gaps."""
-        return self._placed(rows, with_distances=False)
+        new = self.place(rows)
+        return new.to_frame(new.scores(self.shown.score_weights(range(self.components))), self.component_names)
 
     def project(self, rows: Source) -> pd.DataFrame:
-        """Scores of other rows, with T², Q and the level by the limits for new rows."""
-        return self._placed(rows, with_distances=True)
+        return self.without_data.project(rows)
+
+    def reasons(self, rows: Source) -> pd.DataFrame:
+        return self.without_data.reasons(rows)
 
     def place(self, rows: Source) -> new_rows.NewRows:
-        return new_rows.place(self.model, as_more_rows(rows, self.dataset, self.model.prepared.inputs))
+        recipe = Recipe.of(self.model)
+        return new_rows.place(recipe, as_more_rows(rows, recipe.table))
 
-    def _placed(self, rows: Source, with_distances: bool) -> pd.DataFrame:
-        placed, kept = self.place(rows), self.components
-        table = pd.DataFrame(placed.scores(self.shown, range(kept)), placed.rows, self.component_names)
-        if with_distances:
-            found = outliers.of_new_rows(self.model, kept, placed.scaled, placed.filled)
-            table = table.assign(t2=found.t2, q=found.q, level=found.known_level, **placed.marks)
-        everyone = np.arange(placed.dataset.rows)
-        return table.reindex(everyone).set_axis(_index(placed.dataset, everyone))
+    def save(self, path: str | os.PathLike[str], data: bool = True) -> None:
+        """As an analysis file, for `load` and the dashboard."""
+        from pca_dash.core.saving import writer
+
+        writer.save(self, Path(path), data)
 
     def to_sklearn(self) -> "Pipeline":
         """A fitted scikit-learn Pipeline whose `transform` equals this one's."""
@@ -375,8 +392,3 @@ class Analysis:
         return (
             f"<p><b>PCA of {escape(self.dataset.name)}</b>: {self.account}</p>{self._head().to_html()}<ul>{notes}</ul>"
         )
-
-
-def _index(dataset: Dataset, rows: Array) -> pd.Index:
-    whole = pd.RangeIndex(dataset.rows) if dataset.frame is None else dataset.frame.index
-    return whole if len(rows) == dataset.rows else whole[rows]

@@ -23,13 +23,14 @@ def kept_of(model: Model, options: Options) -> int:
     return min(options.components or max(LEAST_KEPT, how_many.shuffled(model).suggested), model.rank)
 
 
-def _first_fit(dataset: Dataset, options: Options) -> Model:
+def first_fit(dataset: Dataset, options: Options) -> Model:
+    """Before any rule on clusters or named groups."""
     rules = groups.own_rules(dataset, options)
     return Model.fit(dataset, options if rules == options.where else replace(options, where=rules))
 
 
 def clusters_of(dataset: Dataset, options: Options) -> Clusters | None:
-    return _clusters_in(_first_fit(dataset, options), options) if options.clusters else None
+    return _clusters_in(first_fit(dataset, options), options) if options.clusters else None
 
 
 def _clusters_in(model: Model, options: Options) -> Clusters | None:
@@ -37,7 +38,7 @@ def _clusters_in(model: Model, options: Options) -> Clusters | None:
 
 
 def fit(dataset: Dataset, options: Options) -> Fit:
-    model = _first_fit(dataset, options)
+    model = first_fit(dataset, options)
     if not (options.clusters or options.named_group):
         return Fit(model, None)
     found = _clusters_in(model, options)

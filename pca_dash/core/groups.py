@@ -47,6 +47,10 @@ def named_groups(options: Options) -> dict[str, Rows]:
     return found
 
 
+def as_option(groups: dict[str, Rows]) -> tuple[str, ...]:
+    return tuple(f"{name}={rows}" for name, rows in groups.items() if rows)
+
+
 def numbered(names: tuple[str, ...], usual: list[str], reserved: Sequence[str]) -> list[str]:
     """The given names, and the usual ones where none is given."""
     given = [name.strip() for name in names]
@@ -55,6 +59,11 @@ def numbered(names: tuple[str, ...], usual: list[str], reserved: Sequence[str]) 
         if name in reserved or found.count(name) > 1:
             raise InputError(f"The name {name!r} is taken. Choose another.")
     return found
+
+
+def trimmed(names: list[str]) -> tuple[str, ...]:
+    """Without the empty ones at the end."""
+    return tuple(names[: max((place + 1 for place, text in enumerate(names) if text), default=0)])
 
 
 def own_rules(dataset: Dataset, options: Options) -> tuple[str, ...]:

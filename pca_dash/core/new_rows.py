@@ -1,18 +1,20 @@
 """Other rows, placed in a fitted model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
+import pandas as pd
 
-from pca_dash.core.decompose import blocks
-from pca_dash.core.diagnostics import outliers
-from pca_dash.core.model import Components, Model
-from pca_dash.core.preprocess import gaps
+from pca_dash.core.decompose import blocks, project
+from pca_dash.core.diagnostics.outliers import Distances, Yardstick, variable_shares
+from pca_dash.core.model import Model
 from pca_dash.core.preprocess.categories import indicator_values
 from pca_dash.core.preprocess.changes import Changes, in_order
-from pca_dash.core.preprocess.step import run
+from pca_dash.core.preprocess.step import Step, run
+from pca_dash.core.recipe import Filling, Recipe
 from pca_dash.errors import InputError
+from pca_dash.memo import Memo
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Role, label_of
 from pca_dash.tables.dataset import Dataset
@@ -22,24 +24,41 @@ from pca_dash.tables.notes import Note, Rank
 from pca_dash.tables.timeline import timeline
 from pca_dash.wording import count, listing, shorten, when
 
-LEAST_NOISE = 1e-10  # of the first eigenvalue
-
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
     dataset: Dataset
+    recipe: Recipe
     rows: Array  # those that could be placed
     readable: Array  # as `Model.readable`
-    scaled: Array
+    prepared: Array  # before scaling
+    filled: Array | None  # masks the cells of that which were gaps; None if the fit filled none
     notes: tuple[Note, ...]
     label: str | None
-    filled: Array | None  # masks the cells of `scaled` that were gaps; None if the fit filled none
+    _last: Memo = field(default_factory=lambda: Memo(1))
 
-    def scores(self, model: Model, components: Components) -> Array:
-        return np.asarray(self.scaled @ model.score_weights(components))
+    def scaled(self, which: Array | slice) -> Array:
+        return self.recipe.scaling.apply(self.prepared[which])
 
-    def distances(self, model: Model, kept: int) -> outliers.Distances:
-        return model.remember((self, kept), lambda: outliers.of_new_rows(model, kept, self.scaled, self.filled))
+    def scores(self, weights: Array) -> Array:
+        """By a model's `score_weights`."""
+        scaling = self.recipe.scaling
+        return project(self.prepared, scaling.mean, scaling.spread, weights / scaling.scale[:, None])
+
+    def distances(self, yardstick: Yardstick) -> Distances:
+        def measure() -> Distances:
+            t2, q = np.empty((2, len(self.rows)))
+            for part in blocks(len(self.rows), len(self.recipe.variables), least=64):
+                filled = None if self.filled is None else self.filled[part]
+                t2[part], q[part] = yardstick.measure(self.scaled(part), filled)
+            return yardstick.judge(t2, q)
+
+        return self._last.get(yardstick, measure)
+
+    def shares(self, yardstick: Yardstick, which: Array | slice) -> Array:
+        """Each variable's share in the oddness of some of the rows."""
+        known, found = True if self.filled is None else ~self.filled[which], self.distances(yardstick)
+        return variable_shares(yardstick.eigenvalues, yardstick.loadings, self.scaled(which), known, found)
 
     @property
     def marks(self) -> dict[str, Array]:
@@ -49,107 +68,120 @@ class NewRows:
     def names(self, which: Array) -> list[str]:
         return self.dataset.row_names(self.label, self.rows[which])
 
+    def to_frame(self, values: Array, names: list[str] | pd.Index, **more: Array) -> pd.DataFrame:
+        """From values for the placed rows, a table of all the rows."""
+        table, everyone = pd.DataFrame(values, columns=names, copy=False).assign(**more), np.arange(self.dataset.rows)
+        if len(self.rows) < len(everyone):
+            table = table.set_axis(self.rows).reindex(everyone)
+        return table.set_axis(self.dataset.index(everyone))
 
-def place(model: Model, dataset: Dataset) -> NewRows:
+
+def place(recipe: Recipe, dataset: Dataset) -> NewRows:
     """Columns are matched by name. A row with a gap is placed only if the fit filled gaps; a note says which."""
-    values, steps = _inputs(model, dataset), model.prepared.steps
-    unusable, why, notes, label = ~np.isfinite(values), "", reading_notes(dataset), _label(model, dataset)
-    if model.key.is_amounts or model.key.shares:
-        unusable |= values < 0
-    if steps and isinstance(changes := steps[0], Changes):
-        named = {
-            name: dataset.columns[name]._replace(role=Role.LABEL)
-            for name in _matching(dataset, [changes.column])
-            if name
-        }
-        time = timeline(dataset, named | {name: c for name, c in dataset.columns.items() if name not in named})
-        order = in_order(values, time.times)
-        notes += replace(changes, column=time.column).doubts(dataset, order, time.times[order])
-        values, steps = changes.at_times(values, time.times), steps[1:]
-        why = "an earlier new row to take the change from"
-    prepared = run(steps, values)
-    scaled, filled = run([model.scaling], prepared), None
-    if model.prepared.complete.fill:
-        is_sound = np.isfinite(run(steps, np.where(np.isnan(values), 1.0, values))).all(1)  # but for its gaps
-        filled = np.isnan(scaled)
-        filled &= (is_sound & (filled.mean(1) <= gaps.most_in_a_row(model.key.missing)))[:, None]
-        scaled = _with_fills(model, scaled, filled)
-        if len(some_filled := np.flatnonzero(filled.any(1))):
-            which = _some_named(dataset, label, some_filled)
-            text = f"Placed {count(len(some_filled), 'new row')} with gaps by their other cells: {which}."
+    inputs, steps, label = _inputs(recipe, dataset), recipe.steps, _label(recipe, dataset)
+    values, notes, filled = inputs, reading_notes(dataset), None
+    if steps and isinstance(steps[0], Changes):
+        values, steps = _changes(steps[0], dataset, inputs, notes), steps[1:]
+    prepared = readable = run(steps, values)
+    if recipe.filling:
+        prepared, filled = _with_fills(recipe, recipe.filling, steps, values, prepared)
+        if len(some := np.flatnonzero(filled.any(1))):
+            text = (
+                f"Placed {count(len(some), 'new row')} with gaps by their other cells: {_some(dataset, label, some)}."
+            )
             notes.append(Note(text, Rank.OMISSION))
-    rows, scaled = _whole_rows(scaled)
-    if lost := dataset.rows - len(rows):
-        unplaced = np.setdiff1d(np.arange(dataset.rows), rows)
-        names = [*compress(model.prepared.inputs, list(np.any(unusable[unplaced], axis=0)))]
-        names = names or ([] if why else [*compress(model.variables, list(np.any(~np.isfinite(prepared), axis=0)))])
-        where = listing(list(dict.fromkeys(map(model.dataset.source_of, names))))
-        lack = " or ".join(filter(None, [why, when(where, f"a usable value in {where}")]))
-        some = _some_named(dataset, label, unplaced)
-        notes.append(Note(f"Could not place {count(lost, 'new row')}, for lack of {lack}: {some}.", Rank.OMISSION))
-    readable = prepared if model.prepared.reversible_steps is None else values
-    filled = None if filled is None else filled[rows]
-    return NewRows(dataset, rows, readable[rows] if lost else readable, scaled, tuple(notes), label, filled)
-
-
-def _some_named(dataset: Dataset, label: str | None, rows: Array) -> str:
-    return listing(list(map(shorten, dataset.row_names(label, rows[:3]))), total=len(rows))
-
-
-def _label(model: Model, dataset: Dataset) -> str | None:
-    """The fitted one. A few rows can make a category look like names."""
-    own = label_of(dataset.columns)
-    fitted = _matching(dataset, [model.label])[0] if model.label else None
-    return fitted or (None if own in model.groups else own)
-
-
-def _with_fills(model: Model, scaled: Array, filled: Array) -> Array:
-    """What the fit's way of filling settles on: the mean, or the expected value under probabilistic PCA."""
-    assert model.prepared.complete.fill
-    scaled = np.where(filled, 0, scaled)
-    if not (rank := min(model.prepared.complete.fill.rank or 0, model.rank - 1)):
-        return scaled
-    values, size = model.eigenvalues[:rank], min(len(model.rows) - 1, len(model.variables))
-    noise = max((model.scaling.total_variance - values.sum()) / (size - rank), LEAST_NOISE * values[0])
-    loadings = model.loadings(range(rank)) * np.sqrt(np.maximum(values / noise - 1, 0))
-    products = np.einsum("ij,ik->ijk", loadings, loadings).reshape(len(loadings), -1)
-    gappy = np.flatnonzero(filled.any(1))
-    for part in blocks(len(gappy), len(loadings) + rank**2, least=64):
-        rows = gappy[part]
-        precision = (~filled[rows] @ products).reshape(-1, rank, rank) + np.eye(rank)
-        factors = np.linalg.solve(precision, (scaled[rows] @ loadings)[..., None])[..., 0]
-        scaled[rows] += filled[rows] * (factors @ loadings.T)
-    return scaled
+    readable, is_whole = values if recipe.is_reversible else readable, _is_whole(prepared)
+    if len(lost := np.flatnonzero(~is_whole)):
+        lack = _lack(recipe, inputs[lost], prepared[lost])
+        text = f"Could not place {count(len(lost), 'new row')}, for lack of {lack}: {_some(dataset, label, lost)}."
+        notes.append(Note(text, Rank.OMISSION))
+        readable, prepared, filled = (
+            readable[is_whole],
+            prepared[is_whole],
+            None if filled is None else filled[is_whole],
+        )
+    return NewRows(dataset, recipe, np.flatnonzero(is_whole), readable, prepared, filled, tuple(notes), label)
 
 
 def scores_of(model: Model, rows: Array, components: tuple[int, ...]) -> tuple[Array, Array]:
     """Where rows of the table itself fall, fitted or not: those that can be placed, and their scores."""
-    usable, scaled = _whole_rows(run(model.steps, model.inputs(rows)))
-    return rows[usable], scaled @ model.score_weights(components)
+    scaled = run(model.steps, model.inputs(rows))
+    usable = _is_whole(scaled)
+    return rows[usable], scaled[usable] @ model.score_weights(components)
 
 
-def _whole_rows(scaled: Array) -> tuple[Array, Array]:
-    usable = np.isfinite(scaled).all(1)
-    return np.flatnonzero(usable), scaled if usable.all() else scaled[usable]
+def _is_whole(rows: Array) -> Array:
+    with np.errstate(all="ignore"):
+        return np.asarray(np.isfinite(rows @ np.ones(rows.shape[1])))
 
 
-def _inputs(model: Model, dataset: Dataset) -> Array:
-    fitted, inputs = model.dataset, model.prepared.inputs
-    needed = list(dict.fromkeys(map(fitted.source_of, inputs)))
+def _changes(step: Changes, dataset: Dataset, values: Array, notes: list[Note]) -> Array:
+    found = filter(None, _matching(dataset, [step.column]))
+    first = {name: dataset.columns[name]._replace(role=Role.LABEL) for name in found}
+    time = timeline(dataset, first | {name: column for name, column in dataset.columns.items() if name not in first})
+    order = in_order(values, time.times)
+    notes += replace(step, column=time.column).doubts(dataset, order, time.times[order])
+    return step.at_times(values, time.times)
+
+
+def _lack(recipe: Recipe, inputs: Array, prepared: Array) -> str:
+    """Of the rows that could not be placed."""
+    is_series = any(isinstance(step, Changes) for step in recipe.steps)
+    names = [*compress(recipe.inputs, np.any(~np.isfinite(inputs) | (recipe.needs_amounts & (inputs < 0)), axis=0))]
+    if not (names or is_series):
+        names = [*compress(recipe.variables, np.any(~np.isfinite(prepared), axis=0))]
+    where = listing(list(dict.fromkeys(map(recipe.source_of, names))))
+    causes = when(is_series, "an earlier new row to take the change from"), when(where, f"a usable value in {where}")
+    return " or ".join(filter(None, causes))
+
+
+def _some(dataset: Dataset, label: str | None, rows: Array) -> str:
+    return listing(list(map(shorten, dataset.row_names(label, rows[:3]))), total=len(rows))
+
+
+def _label(recipe: Recipe, dataset: Dataset) -> str | None:
+    """The fitted one. A few rows can make a category look like names."""
+    own = label_of(dataset.columns)
+    fitted = _matching(dataset, [recipe.label])[0] if recipe.label else None
+    return fitted or (None if own in recipe.groups else own)
+
+
+def _with_fills(recipe: Recipe, how: Filling, steps: list[Step], values: Array, prepared: Array) -> tuple[Array, Array]:
+    """What the fit's way of filling settles on: the mean, or the expected value under probabilistic PCA."""
+    filled, gappy = np.zeros(prepared.shape, bool), np.flatnonzero(~_is_whole(prepared))
+    (p, rank), prepared = how.loadings.shape, prepared.copy(order="K") if len(gappy) else prepared
+    products = np.einsum("ij,ik->ijk", how.loadings, how.loadings).reshape(p, rank**2)
+    for part in blocks(len(gappy), p + rank**2, least=64):
+        rows = gappy[part]
+        is_sound = _is_whole(run(steps, np.where(np.isnan(values[rows]), 1.0, values[rows])))  # but for its gaps
+        rows = rows[is_sound & (np.isnan(prepared[rows]).mean(1) <= how.most)]
+        filled[rows] = gaps = np.isnan(prepared[rows])
+        precision = (~gaps @ products).reshape(len(rows), rank, rank) + np.eye(rank)
+        known = np.where(gaps, 0, recipe.scaling.apply(prepared[rows]))
+        expected = np.linalg.solve(precision, (known @ how.loadings)[..., None])[..., 0] @ how.loadings.T
+        prepared[rows] = np.where(gaps, recipe.scaling.undo(expected, expected), prepared[rows])
+    return prepared, filled
+
+
+def _inputs(recipe: Recipe, dataset: Dataset) -> Array:
+    """It is a view of the table's numbers, if they can serve as they are."""
+    inputs, needed = recipe.inputs, recipe.table.needed
     found = {name: match for name, match in zip(needed, _matching(dataset, needed), strict=True) if match}
     if missing := [name for name in needed if name not in found]:
         raise InputError(
             f"The new rows lack {count(len(missing), 'column')} of the model: {listing(missing, 10)}. "
             "Add them, or leave them out of the fit."
         )
-    values = np.full((dataset.rows, len(inputs)), np.nan)
-    slots = np.array([-1 if name in fitted.indicators else dataset.columns[found[name]].slot for name in inputs])
+    slots = np.array([-1 if name in recipe.indicators else dataset.columns[found[name]].slot for name in inputs])
+    if slots[0] >= 0 and np.all(np.diff(slots) == 1) and not recipe.gap_codes:
+        return dataset.numbers[:, slots[0] : slots[-1] + 1]
+    values = np.full((dataset.rows, len(inputs)), np.nan, order="F")
     values[:, slots >= 0] = dataset.numbers[:, slots[slots >= 0]]
-    for place, name in enumerate(inputs if fitted.gap_codes else ()):
-        values[np.isin(values[:, place], fitted.gap_codes.get(name, ())), place] = np.nan
-    for category in {indicator.column for indicator in fitted.indicators.values()} & found.keys():
-        places = [at for at, name in enumerate(inputs) if name != category == fitted.source_of(name)]
-        levels = [fitted.indicators[inputs[at]].level for at in places]
+    for place, name in enumerate(inputs if recipe.gap_codes else ()):
+        values[np.isin(values[:, place], recipe.gap_codes.get(name, ())), place] = np.nan
+    for category in {indicator.column for indicator in recipe.indicators.values()} & found.keys():
+        places = [at for at, name in enumerate(inputs) if name != category == recipe.source_of(name)]
+        levels = [recipe.indicators[inputs[at]].level for at in places]
         values[:, places] = indicator_values(dataset, found[category], levels)
     return values
 

@@ -1,6 +1,5 @@
 """Every export by name. The Export menu and `--out` both write from here."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -8,15 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pca_dash import zipping
 from pca_dash.core.analysis import Analysis
 from pca_dash.errors import InputError
-from pca_dash.exports import archives, csv_files, prose, tables, workbook
+from pca_dash.exports import csv_files, prose, tables, workbook
 from pca_dash.exports.presented import Presented
 from pca_dash.exports.report import report
 from pca_dash.exports.scripts import script
 from pca_dash.exports.tables import Table
 from pca_dash.exports.templating import VERSION
 from pca_dash.exports.text_tables import adequacy
+from pca_dash.writing import check_not_an_input, make_folder, write_whole
 
 ARCHIVE = "pca-results.zip"
 
@@ -33,7 +34,7 @@ class Results(Presented):
 
     def write(self, name: str) -> Iterable[bytes]:
         if name == ARCHIVE:
-            return archives.write(((name, self.write(name)) for name in self.names()), huge=True)
+            return zipping.write(((name, self.write(name)) for name in self.names()), huge=True)
         if name not in self.names():
             raise InputError(f"There is no export named {name!r}.")
         return EXPORTS[name].write(self)
@@ -46,7 +47,7 @@ class Export(NamedTuple):
 
 def _projected(results: Results) -> Table:
     assert results.new
-    return tables.projected(results.analysis, results.new)
+    return tables.projected(results.analysis.without_data, results.new)
 
 
 def _selected(results: Results) -> Table:
@@ -99,20 +100,10 @@ EXPORTS = {
 
 
 def write_folder(results: Results, folder: Path, inputs: list[Path], progress: Callable[[str], None]) -> None:
-    """Each file appears whole or not at all. Nothing is written if one would replace an input."""
-    for target in (folder / name for name in results.names()):
-        if target.exists() and any(target.samefile(source) for source in inputs):
-            raise InputError(f"Writing {target} would overwrite the input. Choose another folder for --out.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in results.names():
-            progress(f"Writing {name}")
-            partial = folder / f".{name}.{os.getpid()}.partial"
-            try:
-                with partial.open("wb") as file:
-                    file.writelines(results.write(name))
-                partial.replace(folder / name)
-            finally:
-                partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder for --out.") from None
+    """Nothing is written if a file would replace an input."""
+    for name in results.names():
+        check_not_an_input(folder / name, inputs)
+    make_folder(folder)
+    for name in results.names():
+        progress(f"Writing {name}")
+        write_whole(folder / name, results.write(name))

@@ -11,7 +11,7 @@ from pca_dash.core.interpret.conventions import conventions
 from pca_dash.core.model import Model
 from pca_dash.exports.text_tables import clustering
 from pca_dash.tables.arrays import Array
-from pca_dash.wording import count, listing, when
+from pca_dash.wording import count, listing, shorten, when
 
 FILLED = (
     "Other tools take filled cells for data, so on data.csv they scale by narrower deviations and overstate the "
@@ -114,3 +114,8 @@ def comparison(model: Model) -> Comparison:
     return Comparison(
         ["PC1 in", "Eigenvalue", "Loading", "Score"], rows, reasons + [f"{tool.tool}: {tool.reason}" for tool in tools]
     )
+
+
+def reasons(shares: dict[str, float]) -> str:
+    """What makes a row odd."""
+    return ", ".join(f"{shorten(name)} ({share:.0%})" for name, share in shares.items()) if shares else ""

@@ -81,7 +81,7 @@ def report(results: Presented) -> bytes:
             ["Variable", *analysis.component_names],
             [[model.short(model.variables[row], 50), *(f"{value:z.3f}" for value in loadings[row])] for row in largest],
         ),
-        items=text_tables.item_table(analysis, results.cut),
+        items=text_tables.item_table(analysis, results.details.cut),
         is_rotated=shown.is_rotated,
         intervals=results.has_intervals and text_tables.intervals(model, bootstrap.intervals(model, kept), kept),
         clustering=text_tables.clustering(analysis),
@@ -99,7 +99,7 @@ def report(results: Presented) -> bytes:
         or f"With the kept components: {prose.tally(found)}. {ASSUMPTION} {skewed.text if skewed else ''}",
         oddest=_oddest("Oddest rows", found, lambda rows: model.row_names(model.rows[rows])),
         new=new and _new_rows(analysis, new),
-        questions=[question.text for question in most_pressing(analysis.doubts, results.declined)],
+        questions=[question.text for question in most_pressing(analysis.doubts, results.details.declined)],
         remarks=[*analysis.remarks, *(new.notes if new else ())],
         methods=prose.methods(analysis, VERSION),
         comparison=prose.comparison(model),
@@ -122,9 +122,9 @@ def _oddest(title: str, found: Distances, names: Callable[[Array], list[str]]) -
 
 
 def _new_rows(analysis: Analysis, new: NewRows) -> tuple[str, Table]:
-    found = new.distances(analysis.model, analysis.components)
+    found = analysis.without_data.distances_of(new)
     head, rows = _oddest("Oddest new rows", found, lambda rows: list(map(shorten, new.names(rows))))
-    scores = new.scores(analysis.shown, range(analysis.components))[found.ranked(MOST_OUTLIERS)]
+    scores = analysis.without_data.scores_of(new)[found.ranked(MOST_OUTLIERS)]
     rows = [[*row, *map(figure, values)] for row, values in zip(rows, scores, strict=True)]
     said = f"{new.dataset.name}: {prose.tally(found)}. All of them are in projected.csv."
     return said, ([*head, *analysis.component_names], rows)

@@ -8,10 +8,11 @@ import numpy as np
 
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.new_rows import NewRows
+from pca_dash.core.saved_model import SavedModel
 from pca_dash.exports import prose, text_tables
 from pca_dash.tables.columns import Role
 from pca_dash.tables.notes import Question
-from pca_dash.wording import count, figure, listing, short_names, shorten
+from pca_dash.wording import count, figure, short_names, shorten
 
 WIDTH = 88
 BAR = 24
@@ -38,9 +39,20 @@ def as_data(analysis: Analysis, new: NewRows | None = None) -> dict[str, Any]:
         "communalities": analysis.communalities.to_dict(),
         "kmo": adequacy and adequacy.kmo,
         "bartlett": adequacy and {"chi2": adequacy.chi2, "df": adequacy.df, "p": adequacy.p},
+        **({"changes": list(analysis.changes)} if analysis.changes else {}),
         **({"rotation": _rotation(analysis)} if analysis.options.rotate else {}),
         **({"clusters": {"sizes": clusters.sizes, "silhouette": clusters.silhouette}} if clusters else {}),
-        **({"projected": _projected(analysis, new)} if new else {}),
+        **({"projected": projected(analysis.without_data, new)} if new else {}),
+    }
+
+
+def placed_as_data(model: SavedModel, new: NewRows) -> dict[str, Any]:
+    return {
+        "rows_read": new.dataset.rows,
+        "variables": model.variables,
+        "components": model.components,
+        "notes": [note.text for note in new.notes],
+        "projected": projected(model, new),
     }
 
 
@@ -58,14 +70,15 @@ def _rotation(analysis: Analysis) -> dict[str, Any]:
 def as_text(analysis: Analysis, new: NewRows | None = None) -> str:
     parts = [
         f"{analysis.dataset.name}: {analysis.account}",
+        section("What changed", list(analysis.changes)),
         _variance(analysis),
         section("What it shows", analysis.sentences),
         _laid_out(text_tables.item_table(analysis)) if analysis.options.rotate else _loadings(analysis),
         section("Clusters", [text_tables.clustering(analysis)] if analysis.clusters else []),
         *(_laid_out(text_tables.profile(analysis.model, column)) for column in analysis.model.dataset.added_groups),
-        _new_rows(analysis, new) if new else "",
+        new_rows_as_text(analysis.without_data, new) if new else "",
         section("Warnings", analysis.warnings),
-        section("How it was read", [note.text for note in analysis.remarks]),
+        section("How it was read", [note.text for note in analysis.remarks if note.text not in analysis.changes]),
         _questions(analysis),
     ]
     return "\n\n".join(filter(None, parts))
@@ -128,24 +141,28 @@ def _variance(analysis: Analysis) -> str:
     return "\n".join([*lines, "", section(f"Kept {count(kept, 'component')}", [prose.suggestions(analysis)])])
 
 
-def _new_rows(analysis: Analysis, new: NewRows) -> str:
-    found = new.distances(analysis.model, analysis.components)
+def new_rows_as_text(model: SavedModel, new: NewRows) -> str:
+    found = model.distances_of(new)
     oddest = found.ranked(5, np.flatnonzero(found.level))
-    named = [f"The oddest: {listing([shorten(name) for name in new.names(oddest)])}."] if len(oddest) else []
+    named = [
+        f"{shorten(name)} is {found.level_names[found.level[row]]}, by {prose.reasons(shares)}."
+        for row, name, shares in zip(oddest, new.names(oddest), model.reasons_of(new, oddest), strict=True)
+    ]
     return section(
         f"New rows in {new.dataset.name}", [f"{prose.tally(found)}.", *named, *(note.text for note in new.notes)]
     )
 
 
-def _projected(analysis: Analysis, new: NewRows) -> list[dict[str, Any]]:
-    found = new.distances(analysis.model, analysis.components)
+def projected(model: SavedModel, new: NewRows) -> list[dict[str, Any]]:
+    found, placed = model.distances_of(new), np.arange(len(new.rows))
     columns = {
         "row": (new.rows + 1).tolist(),
-        "label": new.names(np.arange(len(new.rows))),
-        "scores": new.scores(analysis.shown, range(analysis.components)).tolist(),
+        "label": new.names(placed),
+        "scores": model.scores_of(new).tolist(),
         "t2": found.t2.tolist(),
         "q": found.q.tolist(),
         "level": [None] * len(new.rows) if found.why_unjudged else found.level.tolist(),
+        "reasons": model.reasons_of(new, placed),
         **{name: values.tolist() for name, values in new.marks.items()},
     }
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

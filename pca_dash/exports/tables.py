@@ -12,6 +12,8 @@ from pca_dash.core.decompose import blocks
 from pca_dash.core.diagnostics.outliers import LEVELS
 from pca_dash.core.interpret import items
 from pca_dash.core.new_rows import NewRows
+from pca_dash.core.saved_model import SavedModel
+from pca_dash.exports import prose
 from pca_dash.tables.arrays import Array, Arrow
 from pca_dash.tables.infer.names import distinct_names
 
@@ -158,23 +160,17 @@ def weights(analysis: Analysis) -> Table:
     return _labelled(analysis, model.rows, ["weight"], values.__getitem__)
 
 
-def projected(analysis: Analysis, new: NewRows) -> Table:
-    model, kept = analysis.shown, analysis.components
-    found = new.distances(analysis.model, kept)
-    numbers, level = (
-        np.full((new.dataset.rows, kept + 2 + len(new.marks)), np.nan),
-        np.full(new.dataset.rows, len(LEVELS)),
-    )
-    numbers[new.rows] = np.column_stack([new.scores(model, range(kept)), found.t2, found.q, *new.marks.values()])
+def projected(model: SavedModel, new: NewRows) -> Table:
+    found, labels, total = model.distances_of(new), [new.label] if new.label else [], new.dataset.rows
+    numbers, level = np.full((total, model.components + 2 + len(new.marks)), np.nan), np.full(total, len(LEVELS))
+    numbers[new.rows] = np.column_stack([model.scores_of(new), found.t2, found.q, *new.marks.values()])
     level[new.rows] = found.level
-    labels = [new.label] if new.label else []
 
     def block(rows: Array) -> Block:
+        is_placed, reasons = level[rows] < len(LEVELS), np.full(len(rows), "", object)
+        reasons[is_placed] = list(map(prose.reasons, model.reasons_of(new, np.searchsorted(new.rows, rows[is_placed]))))
+        levels = pa.array([*found.level_names, "not placed"]).take(level[rows])
         texts = [new.dataset.text(name, rows) for name in labels]
-        return [pa.array(rows + 1), *texts, pa.array([*found.level_names, "not placed"]).take(level[rows])], numbers[
-            rows
-        ]
+        return [pa.array(rows + 1), *texts, levels, pa.array(reasons, pa.string())], numbers[rows]
 
-    return Table(
-        _header(["row"], labels, ["level", *analysis.component_names, "t2", "q", *new.marks]), new.dataset.rows, block
-    )
+    return Table(_header(["row"], labels, ["level", "reasons", *model.kept.names, "t2", "q", *new.marks]), total, block)

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
 
-from pca_dash.exports import archives
+from pca_dash import zipping
 from pca_dash.exports.csv_files import joined, number_rows
 from pca_dash.exports.tables import Table
 from pca_dash.tables.arrays import Arrow, matches
@@ -44,7 +44,9 @@ def write(tables: dict[str, Table], about: list[str]) -> Iterator[bytes]:
     left_out = {name: why for name, table in tables.items() if (why := why_left_out(name, table))}
     skeleton, spliced = io.BytesIO(), {}
     with xlsxwriter.Workbook(skeleton, {"in_memory": True}) as book:
-        book.set_properties({"created": datetime.datetime(*archives.FIXED_TIME)})
+        book.set_properties(
+            {"created": datetime.datetime(2000, 1, 1)}
+        )  # so that the same analysis gives the same bytes
         bold, wrapped = (
             book.add_format({"bold": True, "bottom": 1}),
             book.add_format({"text_wrap": True, "valign": "top"}),
@@ -63,7 +65,7 @@ def write(tables: dict[str, Table], about: list[str]) -> Iterator[bytes]:
             for column, text in enumerate(table.header):
                 sheet.write_string(0, column, text, bold)
     with zipfile.ZipFile(skeleton) as parts:
-        yield from archives.write(
+        yield from zipping.write(
             (name, _sheet(parts.read(name), spliced[name]) if name in spliced else [parts.read(name)])
             for name in parts.namelist()
         )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pca_dash.core.diagnostics import outliers
-from pca_dash.core.diagnostics.outliers import Distances
+from pca_dash.core.diagnostics.outliers import Distances, Yardstick
 from pca_dash.core.diagnostics.residuals import room
 from pca_dash.core.model import Model
 from pca_dash.core.new_rows import NewRows
@@ -49,7 +49,7 @@ def draw_distances(
         right, top = (float(np.delete(values, wild).max()) for values in (cloud.x, cloud.y))
     window = widened((left, right, bottom, top), np.zeros((1, 2)))
     if new and len(new.rows):
-        of_new = new.distances(model, kept)
+        of_new = new.distances(Yardstick.of(model, kept))
         points = new_points(model, kept, new, of_new)
         some = of_new.ranked(scatter.MOST_POINTS)
         title = "new rows" if len(some) == len(points) else f"new rows (the oddest of {len(points):,})"

@@ -110,7 +110,7 @@ def _unfitted(style: RowStyle, axes: tuple[int, ...], new: NewRows | None) -> li
                 "triangle-down-open",
             )
     if new and len(new.rows):
-        points = new.scores(model, axes)
+        points = new.scores(model.score_weights(axes))
         some = with_extremes(list(points.T), scatter.MOST_POINTS)
         add(points[some], new.names(some), "new rows", len(points), "triangle-up")
     return traces

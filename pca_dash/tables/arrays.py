@@ -1,6 +1,6 @@
 """Small operations on matrices and on columns of text."""
 
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
@@ -8,7 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Array: TypeAlias = npt.NDArray[Any]
+from pca_dash.storing import AsLists
+
+Array: TypeAlias = Annotated[npt.NDArray[Any], AsLists]
 Arrow: TypeAlias = Any  # a pyarrow Array
 
 

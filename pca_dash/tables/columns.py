@@ -32,6 +32,7 @@ ROLE_OPTIONS = {
 
 class Reason(StrEnum):
     CHOSEN = "you chose this"
+    SETTLED = "as it was first read"
     MEASURED = "numbers"
     EMPTY = "empty"
     CONSTANT = "constant"

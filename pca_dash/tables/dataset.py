@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,30 @@ class Indicator(NamedTuple):
     level: str
 
 
+class Origin(NamedTuple):
+    """The file that a table was read from."""
+
+    path: Path
+    asked: Reading
+    stamp: tuple[int, int]  # its size and time then
+    member: str | None = None  # if it lies in an analysis file
+
+    @classmethod
+    def at(cls, path: Path, asked: Reading, member: str | None = None) -> "Origin":
+        found = path.stat()
+        return cls(path.absolute(), asked, (found.st_size, found.st_mtime_ns), member)
+
+    @property
+    def is_unchanged(self) -> bool:
+        return self.path.exists() and self == self.at(self.path, self.asked, self.member)
+
+
+class Joined(NamedTuple):
+    table: "Dataset"
+    sheet: "Dataset"
+    matched: int  # rows of the table
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     name: str
@@ -39,7 +64,8 @@ class Dataset:
     gap_codes: Mapping[str, list[float]] = field(default_factory=dict)  # the numbers that were read as gaps
     frame: pd.DataFrame | None = None  # that it came from
     added_groups: Mapping[str, list[str]] = field(default_factory=dict)  # clusters and named groups, with their levels
-    joined: tuple[str, int] | None = None  # the name of a sample sheet, and the rows that it matched
+    origin: Origin | None = None
+    joined: Joined | None = None  # what it is made of, if it has a sample sheet
     indicators: Mapping[str, Indicator] = field(default_factory=dict)  # added to fit categories
     memo: Memo = field(init=False)  # for what is worked out from it
     derived: Memo = field(init=False, default_factory=lambda: Memo(1))  # the last table made of it, with other columns
@@ -54,6 +80,10 @@ class Dataset:
     @property
     def rows(self) -> int:
         return len(self.numbers)
+
+    @property
+    def without_sheet(self) -> "Dataset":
+        return self.joined.table if self.joined else self
 
     @property
     def nbytes(self) -> int:
@@ -99,6 +129,11 @@ class Dataset:
     def row_names(self, label: str | None, rows: Array) -> list[str]:
         labels = self.text(label, rows).to_pylist() if label else [""] * len(rows)
         return [name or f"row {row + 1:,}" for name, row in zip(labels, rows.tolist(), strict=True)]
+
+    def index(self, rows: Array) -> pd.Index:
+        """Of some rows: a DataFrame's own index, or else their positions."""
+        whole = pd.RangeIndex(self.rows) if self.frame is None else self.frame.index
+        return whole if len(rows) == self.rows else whole[rows]
 
     def to_frame(self, rows: Array | None = None) -> pd.DataFrame:
         """The table as read, or some rows of it."""

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,34 +23,41 @@ MOST_SHEETS = 12  # that are searched for the model's columns
 OF_CELLS = Topic.WHICH_TABLE, Topic.VALUES, Topic.GAPS, Topic.ROWS  # the others concern roles, which the fit settles
 
 
-def as_more_rows(source: Source, fitted: Dataset, variables: list[str]) -> Dataset:
-    """An array holds the variables, or all the columns, in order."""
+class Fitted(NamedTuple):
+    """What is known of the fitted table."""
+
+    reading: Reading  # for more rows
+    sheet: str | None
+    columns: list[str]
+    needed: list[str]  # of those
+
+
+def as_more_rows(source: Source, fitted: Fitted, sheet: str | None = None) -> Dataset:
+    """An array holds the needed columns, or all of them, in order."""
     if isinstance(source, str | os.PathLike):
         from pca_dash.tables.reader import preview
 
         path, settings = Path(source), Settings.from_environment()
-        return read_like(
-            fitted, variables, partial(as_dataset, path), lambda: preview(path, Reading(), settings, 1).sheets
-        )
+        return read_like(fitted, partial(as_dataset, path), lambda: preview(path, Reading(), settings, 1).sheets, sheet)
     if isinstance(source, pd.Series):
         source = source.to_frame().T.infer_objects()
     if isinstance(source, Dataset | pd.DataFrame):
         return as_dataset(source)
     matrix = array_draft(np.atleast_2d(source)).numbers
-    for names in (variables, list(fitted.columns)):
+    for names in (fitted.needed, fitted.columns):
         if matrix.shape[1] == len(names):
             return as_dataset(pd.DataFrame(matrix, columns=names))
-    raise InputError(f"The array has {matrix.shape[1]} columns, but the model has {len(variables)} variables.")
+    raise InputError(f"The array has {matrix.shape[1]} columns, but the model has {len(fitted.needed)} variables.")
 
 
 def read_like(
-    fitted: Dataset, variables: list[str], read: Callable[[Reading], Dataset], sheets: Callable[[], list[str]]
+    fitted: Fitted, read: Callable[[Reading], Dataset], sheets: Callable[[], list[str]], chosen: str | None = None
 ) -> Dataset:
     """Of a workbook, the first sheet that has the variables, trying the one named as the fitted sheet before all."""
-    reading, needed = fitted.reading.for_more_rows, fitted.columns.keys() & map(fitted.source_of, variables)
-    usual = read(reading)
-    if usual.reading.sheet:
-        for sheet in sorted(sheets(), key=lambda name: name != fitted.reading.sheet)[:MOST_SHEETS]:
+    reading, needed = fitted.reading, set(fitted.needed)
+    usual = read(replace(reading, sheet=chosen))
+    if usual.reading.sheet and not chosen:
+        for sheet in sorted(sheets(), key=lambda name: name != fitted.sheet)[:MOST_SHEETS]:
             with suppress(InputError):
                 found = usual if sheet == usual.reading.sheet else read(replace(reading, sheet=sheet))
                 if needed <= found.columns.keys():

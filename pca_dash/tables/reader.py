@@ -10,7 +10,7 @@ import numpy as np
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
 from pca_dash.tables.assemble import assemble
-from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.dataset import Dataset, Origin
 from pca_dash.tables.draft import Draft
 from pca_dash.tables.formats.archives import unpacked
 from pca_dash.tables.formats.delimited import DelimitedText
@@ -31,6 +31,7 @@ GRIDS: dict[Format, Callable[[Path, Reading, Settings], Grid]] = {Format.TEXT: D
 @np.errstate(all="ignore")  # judging a file takes differences and sums, which its numbers may overflow
 def read_file(path: Path, reading: Reading, settings: Settings, name: str | None = None) -> Dataset:
     with unpacked(path, reading.member, settings) as table:
+        origin = Origin.at(path, reading)
         if table.format in GRIDS:
             draft, reading = read_grid(GRIDS[table.format](table.path, reading, settings))
         elif table.format is Format.PARQUET:
@@ -42,7 +43,7 @@ def read_file(path: Path, reading: Reading, settings: Settings, name: str | None
     draft.notes += table.notes
     draft.questions += table.questions
     reading = _interpret(draft, replace(reading, member=table.member), typed_by_hand=table.format in GRIDS)
-    return reshape(assemble(name or path.name, draft, reading), settings, draft.annotations)
+    return replace(reshape(assemble(name or path.name, draft, reading), settings, draft.annotations), origin=origin)
 
 
 def _interpret(draft: Draft, reading: Reading, typed_by_hand: bool) -> Reading:

@@ -59,10 +59,16 @@ class Reading(Checked):
         )
 
     @property
+    def sample_patterns(self) -> tuple[str, ...]:
+        """The others name the rows of this one file."""
+        return tuple(pattern for pattern in self.samples if "*" in pattern)
+
+    @property
     def for_more_rows(self) -> "Reading":
         """The choices that another file must share for its numbers to mean the same."""
         return replace(
             self.reshaping,
+            samples=self.sample_patterns,
             scale=self.scale,
             dashes=self.dashes or "gap",
             zero_dashes=self.zero_dashes,

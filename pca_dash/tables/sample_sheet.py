@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from pca_dash.errors import InputError
 from pca_dash.tables.arrays import Array, Arrow, is_whole, known
 from pca_dash.tables.columns import Column, Reason, Role, label_of, named
-from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.dataset import Dataset, Joined
 from pca_dash.tables.infer.names import distinct_names
 from pca_dash.tables.notes import MOST_NAMED, Note, Rank
 from pca_dash.tables.reading import Reading
@@ -66,7 +66,8 @@ def annotated(dataset: Dataset, sheet: Dataset, label: str | None = None) -> Dat
         texts=texts,
         numbers=np.vstack([dataset.numbers.T, *numbers]).T if numbers else dataset.numbers,
         remarks=(*dataset.remarks, *notes),
-        joined=(sheet.name, int(np.sum(match.rows >= 0))),
+        origin=None,
+        joined=Joined(dataset, sheet, int(np.sum(match.rows >= 0))),
     )
 
 

@@ -39,13 +39,14 @@ def as_dataset(source: Source, reading: Reading | None = None) -> Dataset:
 
 
 def with_sheet(dataset: Dataset, sheet: Source | None, label: str | None = None) -> Dataset:
-    if sheet is None:
-        return dataset
+    return dataset if sheet is None else annotated(dataset, as_sheet(sheet), label)
+
+
+def as_sheet(sheet: Source) -> Dataset:
     try:
-        read = as_dataset(sheet, SHEET_READING if isinstance(sheet, str | os.PathLike) else None)
+        return as_dataset(sheet, SHEET_READING if isinstance(sheet, str | os.PathLike) else None)
     except InputError as error:
         raise InputError(f"The sample sheet cannot be read. {error.for_page}") from None
-    return annotated(dataset, read, label)
 
 
 def reshaped(dataset: Dataset, reading: Reading, settings: Settings) -> Dataset:
@@ -53,7 +54,7 @@ def reshaped(dataset: Dataset, reading: Reading, settings: Settings) -> Dataset:
     if reading.transpose is None and not reading.pivot:
         return dataset
     doubts = tuple(question for question in dataset.doubts if question.topic is not Topic.ORIENTATION)
-    return reshape(replace(dataset, reading=reading, doubts=doubts), settings)
+    return reshape(replace(dataset, reading=reading, doubts=doubts, origin=None), settings)
 
 
 @np.errstate(all="ignore")  # judging a table takes differences and sums, which its numbers may overflow

@@ -8,15 +8,25 @@ from typing import Any
 from pca_dash.core.alignment import matching_flips
 from pca_dash.errors import InputError
 from pca_dash.web import carry_over
-from pca_dash.web.components import naming, preparation, questions, retention, sample_sheet, selection, sidebar, upload
-from pca_dash.web.components.notices import explained
+from pca_dash.web.components import (
+    naming,
+    preparation,
+    questions,
+    replacement,
+    retention,
+    sample_sheet,
+    selection,
+    sidebar,
+    upload,
+)
+from pca_dash.web.components.notices import Outcome, explained
 from pca_dash.web.components.upload import UploadError
 from pca_dash.web.context import Action, Context, Showing
 from pca_dash.web.gestures import as_action
 from pca_dash.web.pages import in_view
 from pca_dash.web.state import DEFAULT
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.storage.uploads import GoneError
+from pca_dash.web.storage.records import GoneError
 
 # A handler may run twice for one action, if its first call was overtaken.
 HANDLERS = {
@@ -24,6 +34,7 @@ HANDLERS = {
     **questions.HANDLERS,
     **naming.HANDLERS,
     **preparation.HANDLERS,
+    **replacement.HANDLERS,
     **sample_sheet.HANDLERS,
     **sidebar.HANDLERS,
     **selection.HANDLERS,
@@ -55,7 +66,8 @@ def follow(tables: OpenTables, showing: Showing, link: str | None, actions: list
             context.notices.insert(told, explained(error))
     showing.touched = [given["target"] for given in actions if "event" in given]
     showing.address = context.state.address(lambda text: tables.store.save_text(context.state.place.d, text))
-    said = notice | {"text": " ".join(dict.fromkeys(context.notices))} if context.notices else {}
+    is_calm = all(isinstance(text, Outcome) for text in context.notices)
+    said = notice | {"text": " ".join(dict.fromkeys(context.notices)), "calm": is_calm} if context.notices else {}
     return context, said, context.state != start.state
 
 
@@ -75,12 +87,15 @@ def _opened(tables: OpenTables, showing: Showing, addresses: list[str]) -> Conte
 
 def _showable(context: Context) -> Context:
     """Raises unless the page can be shown. Data is the one page that has a use for a table that cannot be fitted."""
+    page = context.state.place.page
+    if page != "recent" and (page == "model") != bool(context.model_file):
+        context = context.changed({"page": "model" if context.model_file else "explore"})
     with context.turn():
         context = carry_over.still_possible(context)
         try:
-            _ = context.shown.eigenvalues, context.new_rows
+            _ = context.model_file or context.shown.eigenvalues, context.new_rows
         except InputError as error:
-            if context.state.place.page != "data" or isinstance(error, GoneError):
+            if page not in ("data", "recent") or isinstance(error, GoneError):
                 raise
     return context
 

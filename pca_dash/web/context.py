@@ -9,7 +9,6 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from dash import Dash
 from dash.development.base_component import Component
-from flask import request
 from pydantic import BaseModel, Field, FiniteFloat, PositiveFloat
 
 from pca_dash.core import new_rows
@@ -17,6 +16,8 @@ from pca_dash.core.analysis import Analysis
 from pca_dash.core.diagnostics import how_many
 from pca_dash.core.fitting import LEAST_KEPT
 from pca_dash.core.model import Model
+from pca_dash.core.recipe import Recipe
+from pca_dash.core.saving.reader import AnalysisFile
 from pca_dash.errors import InputError
 from pca_dash.figures.render.row_style import RowStyle
 from pca_dash.figures.render.scatter import Cloud
@@ -26,9 +27,12 @@ from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.more_rows import read_like
 from pca_dash.tables.reading import Reading
 from pca_dash.web.migration import upgraded
-from pca_dash.web.security import OWNER_COOKIE
+from pca_dash.web.owners import is_at_own_computer, owner_of_request
 from pca_dash.web.state import State
+from pca_dash.web.storage.heavy_jobs import is_heavy, is_small
 from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.storage.recent import InBrowser, OnDisk, Recent
+from pca_dash.web.storage.uploads import Upload
 
 Props: TypeAlias = dict[str, Any]  # by "id.property", as Dash names an output
 Changes: TypeAlias = Mapping[str, Any]  # by the name of a field of the state
@@ -84,7 +88,21 @@ class Context:
 
     @property
     def owner(self) -> str:
-        return request.cookies.get(OWNER_COOKIE, "")
+        return owner_of_request(self.tables) or ""
+
+    def may_delete(self, upload: Upload) -> bool:
+        return is_at_own_computer(self.tables) or upload.belongs_to(self.owner)
+
+    def recent(self, in_browser: object = None) -> Recent:
+        return OnDisk(self.tables.store.space) if is_at_own_computer(self.tables) else InBrowser(in_browser)
+
+    def parsed(self, address: str) -> State:
+        return self.of(self.tables, Showing(address=address)).state
+
+    @lazy
+    def model_file(self) -> AnalysisFile | None:
+        """If what is open is a model without its data. It then has no `dataset`."""
+        return self.tables.model_file(self.state.place.d)
 
     @lazy
     def dataset(self) -> Dataset:
@@ -96,6 +114,10 @@ class Context:
     @lazy
     def analysis(self) -> Analysis:
         return Analysis.fit(self.dataset, self.state.options, lenient=True)
+
+    @property
+    def presented(self) -> Analysis:
+        return replace(self.analysis, presentation=self.state.presentation)
 
     @property
     def model(self) -> Model:
@@ -115,17 +137,21 @@ class Context:
     def new_rows(self) -> new_rows.NewRows | None:
         if not (token := self.state.panels.new):
             return None
-        tables, upload, sheet = (
+        tables, sheet, upload = (
             self.tables,
-            self.tables.new_rows(self.state.place.d, token),
             self.state.panels.new_sheet,
+            self.tables.new_rows(self.state.place.d, token),
         )
-        read, model = partial(tables.read, upload), self.model
-        if sheet:
-            dataset = read(replace(model.dataset.reading.for_more_rows, sheet=sheet))
-        else:
-            dataset = read_like(model.dataset, model.prepared.inputs, read, lambda: self.new_sheets)
-        return model.remember(("new rows", token, sheet), lambda: new_rows.place(model, dataset))
+
+        def place() -> new_rows.NewRows:
+            recipe = self.model_file.model.recipe if self.model_file else Recipe.of(self.model)
+            dataset = read_like(recipe.table, partial(tables.read, upload), lambda: self.new_sheets, sheet or None)
+            return new_rows.place(recipe, dataset)
+
+        with tables.heavy.turn(not is_small(upload.path)):
+            if self.model_file:
+                return tables.remember((upload.key, "placed", sheet), place)
+            return self.model.remember(("new rows", token, sheet), place)
 
     @property
     def new_sheets(self) -> list[str]:
@@ -164,7 +190,7 @@ class Context:
     def turn(self) -> AbstractContextManager[None]:
         """Work on a large table waits for its turn."""
         try:
-            return self.tables.heavy.turn(self.dataset)
+            return self.tables.heavy.turn(is_heavy(self.dataset))
         except InputError:
             return nullcontext()
 

@@ -7,7 +7,6 @@ from flask import Flask
 
 from pca_dash.settings import Settings
 from pca_dash.web.app import create_app
-from pca_dash.web.storage import disk
 from pca_dash.web.storage.open_tables import OpenTables
 
 
@@ -16,7 +15,8 @@ def create_server() -> Flask:
     logging.getLogger("pca_dash").setLevel(logging.INFO)
     settings = Settings.from_environment()
     tables = OpenTables(settings, shared=True)
-    # Archives are unpacked on the volume, which has a quota and is swept, and may be the only writable place.
-    tempfile.tempdir = str(disk.private_folder(tables.store.scratch))
-    server: Flask = create_app(tables, set(settings.hosts.lower().replace(",", " ").split()), compress=True).server
+    if tables.store.space.check():
+        # Archives are unpacked on the volume, which has a quota and is swept, and may be the only writable place.
+        tempfile.tempdir = str(tables.store.space.scratch.folder())
+    server: Flask = create_app(tables, settings.host_names, compress=True).server
     return server

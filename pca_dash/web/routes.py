@@ -1,33 +1,36 @@
-"""What callbacks carry badly: uploads, downloads and plotly.js."""
+"""What callbacks carry badly: downloads and plotly.js. Uploads are in `upload_route.py`."""
 
-import secrets
-import sys
-from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
 from urllib.parse import quote
 
 import plotly
-from flask import Blueprint, Response, jsonify, redirect, request, send_file
+from flask import Blueprint, Response, redirect, request, send_file
 from werkzeug import Response as BaseResponse
+from werkzeug.http import dump_options_header
 
-from pca_dash.errors import InputError, LimitError
+from pca_dash.core.saving import writer
+from pca_dash.errors import InputError
+from pca_dash.exports import model_files
 from pca_dash.exports.figure_files import FORMATS, png_scale
 from pca_dash.exports.files import Results
 from pca_dash.figures.render import theme
+from pca_dash.web import upload_route
+from pca_dash.web.components.export_menu import ANALYSIS_FILES
 from pca_dash.web.context import Context, Showing
+from pca_dash.web.owners import YEAR
 from pca_dash.web.pages import FIGURES
-from pca_dash.web.security import OWNER_COOKIE
+from pca_dash.web.storage.heavy_jobs import HEAVY_BYTES, is_heavy
 from pca_dash.web.storage.open_tables import OpenTables
-from pca_dash.web.storage.receiving import receive
-from pca_dash.web.storage.uploads import log
 
 PLOTLY_JS = f"plotly-{plotly.__version__}.js"
 FIGURE_BYTES = 48 << 20
-YEAR = 365 * 86400
 
 
 def routes(tables: OpenTables, prefix: str) -> Blueprint:
     blueprint = Blueprint("pca_dash", __name__)
+    upload_route.register(blueprint, tables, prefix)
 
     def posted() -> Context:
         return Context.of(tables, Showing(address=request.form.get("address", "")))
@@ -54,69 +57,51 @@ def routes(tables: OpenTables, prefix: str) -> Blueprint:
     def figure_file(kind: str) -> Response:
         request.max_content_length = FIGURE_BYTES
         convert, mimetype = FORMATS[kind]
-        with tables.heavy.turn():
+        with tables.heavy.turn((request.content_length or 0) > HEAVY_BYTES):
             content = convert(request.files["drawn"].read(), posted().state.paper)
         return Response(content, mimetype=mimetype, headers={"Content-Disposition": "attachment"})
 
     @blueprint.post("/download/<name>")
     def download(name: str) -> BaseResponse:
-        try:
-            context = posted()
-            with context.turn():
-                state, panels = context.state, context.state.panels
-                blocks = Results(
-                    context.analysis,
-                    state.view,
-                    context.new_rows,
-                    declined=panels.declined,
-                    paper=state.paper,
-                    cut=panels.cut,
-                    intervals=panels.bootstrap,
-                ).write(name)
-        except InputError:
-            # Back to the page, which says what is wrong.
-            return redirect(f"{prefix}#{quote(request.form.get('address', '').partition('#')[2], '%&=+,@')}", 303)
-        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-        return Response(tables.heavy.paced(blocks), headers=headers, mimetype="application/octet-stream")
-
-    @blueprint.post("/upload")
-    def upload() -> tuple[Response, int]:
-        request.max_content_length = sys.maxsize  # the store has its own limit
-        owner = request.cookies.get(OWNER_COOKIE) or secrets.token_urlsafe(24)
-        name = PurePosixPath(request.args.get("name", "").replace("\\", "/")).name[:200] or "table"
-        is_page = "page" in request.args  # a browser logs every 4xx as an error, which a refused file is not
-        try:
-            size = request.content_length or request.args.get("size", 0, int)
-            tables.settings.check_size(size)
-            tables.store.make_room(size)
-            if "size" in request.args:  # the page asks first about a large file
-                return jsonify({}), 200
-            received = receive(
-                tables, _blocks(), name, owner, must_fit=request.args.keys().isdisjoint(["rows", "sheet"])
+        """With `ask`, only whether the server has a place for it now: a form could not try again."""
+        with ExitStack() as held:
+            try:
+                context = posted()
+                new = [context.new_rows.dataset] if context.new_rows else []
+                is_large = is_heavy(*new, *([] if context.model_file else [context.dataset]))
+                if is_large:
+                    held.enter_context(tables.heavy.download())
+                with tables.heavy.turn(is_large):
+                    if "ask" in request.args:
+                        return Response(status=204)
+                    saved_as, blocks = _file(context, name)
+            except InputError:
+                # Back to the page, which says what is wrong.
+                return redirect(f"{prefix}#{quote(request.form.get('address', '').partition('#')[2], '%&=+,@')}", 303)
+            response = Response(
+                tables.heavy.paced(blocks) if is_large else filter(None, blocks), mimetype="application/octet-stream"
             )
-        except InputError as error:
-            log.info("upload refused: %s", type(error).__name__)
-            return jsonify(error=error.for_page), 200 if is_page else 413 if isinstance(error, LimitError) else 400
-        problem = {"error": received.problem.for_page} if received.problem else {}
-        response = jsonify(url=prefix + received.address, token=received.token, **problem)
-        response.set_cookie(
-            OWNER_COOKIE,
-            owner,
-            YEAR,
-            path=prefix,
-            httponly=True,
-            samesite="Strict",
-            secure=request.is_secure or request.headers.get("Origin", "").startswith("https:"),
-        )
-        return response, 422 if problem and not is_page else 200
+            response.headers["Content-Disposition"] = _as_attachment(saved_as)
+            response.call_on_close(held.pop_all().close)
+            return response
 
     return blueprint
 
 
-def _blocks() -> Iterator[bytes]:
-    received = 0
-    while block := request.stream.read(1 << 20):
-        received += len(block)
-        yield block
-    if received < (request.content_length or 0):
-        raise InputError("The upload was cut short. Try again.")
+def _file(context: Context, name: str) -> tuple[str, Iterable[bytes]]:
+    new = context.new_rows
+    if context.model_file:
+        return name, model_files.write(name, context.model_file.model, new)
+    if name in ANALYSIS_FILES:
+        has_data, stem = ANALYSIS_FILES[name].has_data, context.dataset.name.partition(".")[0]
+        saved_as = f"{stem}-{name}" if stem else name
+        return saved_as, writer.blocks(context.presented, has_data, new)
+    return name, Results.of(context.presented, new).write(name)
+
+
+def _as_attachment(name: str) -> str:
+    """A name from a user's file is escaped, so that it stays a name."""
+    escaped = quote(name, safe="")
+    return dump_options_header(
+        "attachment", {"filename": name} if escaped == name else {"filename*": f"UTF-8''{escaped}"}
+    )

@@ -10,10 +10,10 @@ from werkzeug.exceptions import HTTPException
 
 from pca_dash.errors import InputError
 from pca_dash.web.storage.heavy_jobs import BusyError
-from pca_dash.web.storage.uploads import log
+from pca_dash.web.storage.space import log
 
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
-OWNER_COOKIE = "pca-dash-owner"
+HEALTH = "health"  # the endpoint
 MESSAGE_BYTES = 8 << 20  # of any request but an upload
 
 
@@ -35,6 +35,8 @@ def guard(app: Dash, hosts: set[str], framed: bool) -> None:
     app.server.config["MAX_CONTENT_LENGTH"] = MESSAGE_BYTES
 
     def admit() -> tuple[Response, int] | None:
+        if request.endpoint == HEALTH:  # a probe comes by the machine's address, and learns nothing
+            return None
         if hosts and urlsplit(f"//{request.host}").hostname not in hosts | LOOPBACK:
             return jsonify(error="This server does not answer to that host name."), 403
         if request.method not in ("GET", "HEAD") and _is_foreign():
@@ -68,8 +70,10 @@ def _fail(error: Exception) -> tuple[Response, int]:
     if isinstance(error, InputError):
         return jsonify(error=error.for_page), 400
     if isinstance(error, BusyError):
-        log.warning("too many heavy jobs")
-        return jsonify(error="The server is busy with other large tables. Try again in a moment."), 429
+        log.warning("a request was put off: %s", error)
+        answer = jsonify(error=f"{error} Try again in a moment.")
+        answer.retry_after = 2
+        return answer, 429
     return jsonify(error=logged(error)), 500
 
 

@@ -7,16 +7,14 @@ import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from typing import Annotated, Any, Literal, get_args
+from typing import Any, Literal, get_args
 from urllib.parse import parse_qsl, urlencode
 
-from annotated_types import Interval
-
-from pca_dash.checking import Checked
+from pca_dash.checking import Checked, among, choices_of
 from pca_dash.core.options import Options
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
-from pca_dash.exports.text_tables import USUAL_CUT
+from pca_dash.exports.presented import Details
 from pca_dash.figures.loadings import Measure
 from pca_dash.figures.paper import Paper
 from pca_dash.figures.render.viewport import Window
@@ -25,7 +23,7 @@ from pca_dash.figures.view import View
 from pca_dash.lessons.lesson import Study
 from pca_dash.tables.reading import Reading
 
-PageName = Literal["explore", "components", "groups", "outliers", "data", "learn", "figure"]
+PageName = Literal["explore", "components", "groups", "outliers", "data", "learn", "figure", "recent", "model"]
 LONGEST_INLINE = 600  # characters; a longer list is saved on the server, and the address names it
 # Where a field's own name had another meaning in an earlier format.
 ADDRESS_NAMES = {
@@ -59,17 +57,14 @@ class Place(Checked):
 
 
 @dataclass(frozen=True)
-class Panels(Checked):
+class Panels(Details):
     """What the pages show, apart from the pictures of the rows."""
 
     dismissed: bool = False  # the banner of warnings about the reading
-    declined: tuple[str, ...] = ()  # the keys of the questions that were answered with No
     listed: bool = False  # the selected rows
     component: int = 1
     measure: Measure = "loadings"
     pair: tuple[str, ...] = ()
-    bootstrap: bool = False
-    cut: Annotated[float, Interval(ge=0, lt=1)] = USUAL_CUT
     profiled: str = ""  # a column of groups
     crossed: str = ""
     figure: str = "scores"  # in the dialog
@@ -90,6 +85,7 @@ class Panels(Checked):
     pivot_text: str = ""
     picked: Rows = field(default_factory=Rows)  # columns, in the list on the Data page
     last_picked: int = 0
+    first_recent: int = 0  # in their list
 
 
 @dataclass(frozen=True)
@@ -117,6 +113,24 @@ class State:
     zooms: Zooms = field(default_factory=Zooms)
     paper: Paper = field(default_factory=Paper)
     study: Study = field(default_factory=Study)
+
+    @classmethod
+    def of(cls, reading: Reading, options: Options, presentation: Mapping[str, Any]) -> "State":
+        """Of a saved analysis, which names no table of this server."""
+        shown = {name: value for part in PRESENTING for name, value in among(presentation, part).items()}
+        page = presentation.get("page")
+        return cls(reading=reading, options=options).changed(shown | {"new": None, "page": page})
+
+    @property
+    def presentation(self) -> dict[str, Any]:
+        """The choices that change no number, without any token."""
+        page = {} if self.place.page in ("explore", "learn", "recent") else {"page": self.place.page}
+        return choices_of(self.view, self.paper, replace(self.panels, new=""), self.zooms) | page
+
+    @property
+    def everything(self) -> dict[str, Any]:
+        """The changes that turn any state into this one."""
+        return {name: self.get(name) for name in _FIELDS}
 
     def changed(self, changes: Mapping[str, Any]) -> "State":
         """Each value is converted to its type, or refused. None resets one."""
@@ -193,6 +207,7 @@ class State:
 
 
 DEFAULT = State()
+PRESENTING = View, Paper, Panels, Zooms
 _FIELDS = {option.name: part.name for part in fields(State) for option in fields(getattr(DEFAULT, part.name))}
 
 

@@ -1,6 +1,7 @@
 """Rules for the number of components."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,20 @@ class Shuffled:
         """What the line is."""
         measure = "95th percentile" if self.runs >= ENOUGH_RUNS else "mean plus two standard deviations"
         return f"the {measure} of {self.runs} seeded shuffles"
+
+
+class Variance(NamedTuple):
+    """What a scree shows."""
+
+    eigenvalues: Array
+    total: float
+    is_truncated: bool
+    shuffled: Array | None
+
+    @classmethod
+    def of(cls, model: Model, with_shuffled: bool = True) -> "Variance":
+        line = shuffled(model).eigenvalues if with_shuffled else None
+        return cls(model.eigenvalues, model.scaling.total_variance, model.decomposition.truncated, line)
 
 
 def is_instant(model: Model) -> bool:

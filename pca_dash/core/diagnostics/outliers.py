@@ -83,21 +83,42 @@ def _of_fitted_rows(model: Model, kept: int) -> Distances:
     return Distances(found.t2, found.q, Limits(*t2_limits.tolist()), _q_limits(found.moments, tails), ceiling)
 
 
-def of_new_rows(model: Model, kept: int, scaled: Array, filled: Array | None = None) -> Distances:
-    from scipy.special import fdtri, ndtr, stdtrit
+@dataclass(frozen=True, eq=False)
+class Yardstick:
+    """What new rows are measured and judged by."""
 
-    t2, misfit = residuals.t2_and_misfit(model, scaled, model.loadings(range(kept)))
-    if filled is not None and filled.any():
-        residuals.refit_scores(misfit, model.loadings(range(kept)), ~filled.T)
-    q = np.einsum("ij,ij->j", misfit, misfit) * (kept < len(model.variables))
-    if why := why_absent(model, "outlier limits"):
-        return Distances(t2, q, NO_LIMITS, NO_LIMITS, why_unjudged=why)
-    n, moments = len(model.rows), left_out.moments(model, kept)
-    tails = _tails(len(scaled), moments)
-    t2_limits = kept * (n * n - 1) / (n * (n - kept)) * fdtri(kept, n - kept, 1 - tails)
-    # The spread of Q is itself an estimate, as in Student's t.
-    cautious = ndtr(stdtrit(max(n - 1 - kept, 3), tails))
-    return Distances(t2, q, Limits(*t2_limits.tolist()), _q_limits(moments, cautious))
+    rows: int  # that were fitted
+    eigenvalues: Array  # of the kept components, without any rotation
+    loadings: Array
+    moments: Moments | None  # of the Q of new rows
+    why_unjudged: str
+
+    @classmethod
+    def of(cls, model: Model, kept: int) -> "Yardstick":
+        def find() -> Yardstick:
+            why = why_absent(model, "outlier limits")
+            moments = None if why else left_out.moments(model, kept)
+            return cls(len(model.rows), model.eigenvalues[:kept], model.loadings(range(kept)), moments, why)
+
+        return model.remember(("yardstick", kept), find)
+
+    def measure(self, scaled: Array, filled: Array | None = None) -> tuple[Array, Array]:
+        """T² and Q."""
+        t2, misfit = residuals.t2_and_misfit(self.eigenvalues, scaled, self.loadings)
+        if filled is not None and filled.any():
+            residuals.refit_scores(misfit, self.loadings, ~filled.T)
+        return t2, np.einsum("ij,ij->j", misfit, misfit) * (len(self.eigenvalues) < len(self.loadings))
+
+    def judge(self, t2: Array, q: Array) -> Distances:
+        from scipy.special import fdtri, ndtr, stdtrit
+
+        if self.why_unjudged:
+            return Distances(t2, q, NO_LIMITS, NO_LIMITS, why_unjudged=self.why_unjudged)
+        n, kept, tails = self.rows, len(self.eigenvalues), _tails(len(t2), self.moments)
+        t2_limits = kept * (n * n - 1) / (n * (n - kept)) * fdtri(kept, n - kept, 1 - tails)
+        # The spread of Q is itself an estimate, as in Student's t.
+        cautious = ndtr(stdtrit(max(n - 1 - kept, 3), tails))
+        return Distances(t2, q, Limits(*t2_limits.tolist()), _q_limits(self.moments, cautious))
 
 
 def _tails(rows: int, moments: Moments | None) -> Array:
@@ -116,16 +137,16 @@ def _q_limits(moments: Moments | None, tails: Array) -> Limits:
     return Limits(*(first * (1 + (chdtri(h, tails) - h) * np.sqrt(second / h))).tolist())
 
 
-def variable_shares(model: Model, kept: int, scaled_row: Array, known: Array, found: Distances) -> Array:
-    """Each `known` variable's share in a row's oddness: its parts in T² and in Q, each measured against its limit."""
-    in_t2, in_q = variable_parts(model, kept, scaled_row)
+def variable_shares(eigenvalues: Array, loadings: Array, scaled: Array, known: Array | bool, found: Distances) -> Array:
+    """Each `known` variable's share in each row's oddness: its parts in T² and in Q, measured against their limits."""
+    in_t2, in_q = variable_parts(eigenvalues, loadings, scaled)
     t2_limit = found.t2_limits.unusual
     parts = np.maximum(in_t2 / (t2_limit if np.isfinite(t2_limit) else 1) + in_q / found.q_limits.unusual, 0) * known
-    return np.asarray(parts / (parts.sum() or 1))
+    totals = parts.sum(-1, keepdims=True)
+    return np.asarray(parts / np.where(totals > 0, totals, 1))
 
 
-def variable_parts(model: Model, kept: int, scaled_row: Array) -> tuple[Array, Array]:
-    """Each variable's part in a row's T² and in its Q. Both add up to the whole."""
-    loadings = model.loadings(range(kept))
-    scores = scaled_row @ loadings
-    return scaled_row * (loadings @ (scores / model.eigenvalues[:kept])), (scaled_row - loadings @ scores) ** 2
+def variable_parts(eigenvalues: Array, loadings: Array, scaled: Array) -> tuple[Array, Array]:
+    """Each variable's part in each row's T² and in its Q. Both add up to the whole."""
+    scores = scaled @ loadings
+    return scaled * (scores / eigenvalues @ loadings.T), (scaled - scores @ loadings.T) ** 2

@@ -40,10 +40,10 @@ def of(model: Model, kept: int) -> Residuals:
     return model.remember(("residuals", kept), lambda: _of(model, kept))
 
 
-def t2_and_misfit(model: Model, scaled: Array, loadings: Array) -> tuple[Array, Array]:
+def t2_and_misfit(eigenvalues: Array, scaled: Array, loadings: Array) -> tuple[Array, Array]:
     """The misfit has a row for each variable."""
     scores = loadings.T @ scaled.T
-    return 1 / model.eigenvalues[: len(scores)] @ scores**2, scaled.T - loadings @ scores
+    return 1 / eigenvalues[: len(scores)] @ scores**2, scaled.T - loadings @ scores
 
 
 def t2_ceiling(n: int) -> float:
@@ -59,7 +59,7 @@ def room(t2: Array, ceiling: float) -> Array:
 
 
 def _observed_misfit(model: Model, loadings: Array, rows: Array | slice) -> tuple[Array, Array]:
-    t2, misfit = t2_and_misfit(model, model.scaled(rows), loadings)
+    t2, misfit = t2_and_misfit(model.eigenvalues, model.scaled(rows), loadings)
     if fill := model.prepared.complete.fill:
         refit_scores(misfit, loadings, ~fill.cells[rows][:, model.prepared.picked].T)
     return t2, misfit

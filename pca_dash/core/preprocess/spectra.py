@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from math import factorial
+from typing import Annotated
 
 import numpy as np
+from annotated_types import Le
 
 from pca_dash.core.preprocess.step import Code, Names, Step
 from pca_dash.errors import InputError
@@ -17,6 +19,7 @@ WIDEST_WINDOW = 1001
 DERIVATIVES = "smoothed", "first derivative", "second derivative"
 
 
+@dataclass(frozen=True, eq=False)
 class NormalVariates(Step):
     name = "snv"
 
@@ -47,7 +50,7 @@ class SavitzkyGolay(Step):
 
     name = "derivative"
     derivative: int
-    window: int
+    window: Annotated[int, Le(WIDEST_WINDOW)]
 
     @classmethod
     def fit(cls, rows: Array, derivative: int, window: int) -> "SavitzkyGolay":

@@ -18,9 +18,11 @@ class Format(Enum):
     STATA = auto()
     ZIP = auto()
     GZIP = auto()
+    ANALYSIS = auto()
 
 
 SIGNATURES = {
+    rb"(?s)PK\x03\x04.{26}pca-dash\.json": Format.ANALYSIS,
     rb"PK\x03\x04": Format.ZIP,
     rb"\x1f\x8b": Format.GZIP,
     rb"\xd0\xcf\x11\xe0": Format.WORKBOOK,
@@ -55,11 +57,17 @@ def format_of(start: bytes) -> Format:
 def refuse_other_content(start: bytes) -> None:
     if not start:
         raise InputError("The file is empty. Check that it was saved with its data.")
+    if format_of(start) is Format.ANALYSIS:
+        raise InputError("The file is a saved analysis, not a table. Open it by itself, or take its settings (--like).")
     if re.match(rb"\x09[\0\x02\x04][\x04\x06]\0", start):
         raise InputError("The workbook is in the format of Excel 4 or earlier. Save it as xlsx or CSV.")
     for signature, what in NOT_TABLES.items():
         if re.match(signature, start, re.DOTALL):
             raise not_a_table(what)
+
+
+def is_analysis(path: Path) -> bool:
+    return format_of(start_of(path)) is Format.ANALYSIS
 
 
 def is_packed(path: Path) -> bool:

@@ -24,6 +24,13 @@ def line(context: Context) -> list[object]:
     ]
 
 
+def without_a_fit(context: Context) -> list[object]:
+    if not context.model_file:
+        return ["Nothing is fitted"]
+    model = context.model_file.model
+    return [html.Mark("Model only "), html.B(shorten(model.name)), f" · {model.account}"]
+
+
 def notes(context: Context) -> list[Component]:
     said = list(map(w.note, context.analysis.remarks)) or [
         html.P("Every row and numeric column was used as it stands.")

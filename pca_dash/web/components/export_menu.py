@@ -1,5 +1,7 @@
 """The Export menu. Its buttons fetch from `routes.py`."""
 
+from typing import NamedTuple
+
 from dash import html
 from dash.development.base_component import Component
 
@@ -12,8 +14,20 @@ FROM_THEIR_CARDS = "projected.csv", "selected.csv"
 FOR_SOME_FITS = "inputs.csv", "weights.csv"
 
 
+class AnalysisDownload(NamedTuple):
+    title: str
+    has_data: bool
+
+
+ANALYSIS_FILES = {
+    "analysis.pca": AnalysisDownload("Analysis, to open again", True),
+    "model.pca": AnalysisDownload("The same without its rows", False),
+}
+
+
 def layout() -> Component:
     files = [
+        html.Div([w.download(it.title, name, "plain") for name, it in ANALYSIS_FILES.items()], id="export-analysis"),
         *(
             w.download(it.title, name, "plain")
             for name, it in EXPORTS.items()

@@ -12,6 +12,8 @@ from pca_dash.web.components import (
     legend,
     notices,
     questions,
+    recent,
+    replacement,
     retention,
     sample_sheet,
     selection,
@@ -19,9 +21,10 @@ from pca_dash.web.components import (
 )
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Context, Page, Props
-from pca_dash.web.pages import PAGES, PARTS, TABS, explore
+from pca_dash.web.pages import PAGES, PARTS, TABS, explore, saved_model
 from pca_dash.web.state import path_of
 from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.storage.recent import STORE as RECENT
 from pca_dash.web.views import PAINTED, add_view, due, each
 
 
@@ -47,6 +50,7 @@ OUTPUTS = [
         "nav",
         "export-files",
         "export-figures",
+        "replace",
         "sample-sheet",
         "questions",
         "retention",
@@ -74,6 +78,7 @@ def layout(root: str) -> Component:
         html.Div(id="tip", className="tip"),
         dcc.Location("url", refresh=False),
         *(dcc.Store(name, data=data) for name, data in STORES.items()),
+        dcc.Store(RECENT, data={}, storage_type="local"),
     ]
     away = "The server is not answering. The page will carry on when it is back."
     return html.Div(
@@ -103,11 +108,15 @@ def register(app: Dash, tables: OpenTables) -> None:
         prevent_initial_call=True,
     )
     notices.register(app)
+    recent.register(app, tables)
 
 
 def describe(context: Context) -> Props:
+    recent.note(context)
+    tabs = [saved_model.PAGE] if context.model_file else TABS
     shown = {
-        "nav.children": [_link(context, page.name, page.title) for page in TABS],
+        "nav.children": [_link(context, page.name, page.title) for page in tabs],
+        "replace.children": replacement.button(context),
         "export-figures.children": export_menu.figure_buttons(context),
         "questions.children": questions.asked(context),
         "sample-sheet.children": sample_sheet.said(context),
@@ -126,7 +135,7 @@ def describe(context: Context) -> Props:
         }
     except InputError:  # the Data page says why
         empty: Props = {f"{name}.children": [] for name in (*OF_THE_FIT, "suggestion")}
-        return shown | empty | {"account-line.children": "Nothing is fitted"}
+        return shown | empty | {"account-line.children": account.without_a_fit(context)}
 
 
 def _link(context: Context, page: str, title: str) -> Component:

@@ -6,7 +6,7 @@ import numpy as np
 
 from pca_dash.core.alignment import are_alike
 from pca_dash.core.fitting import clusters_of
-from pca_dash.core.groups import column_for, named_groups
+from pca_dash.core.groups import as_option, column_for, named_groups, trimmed
 from pca_dash.core.preprocess.rules import Rule
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
@@ -17,18 +17,10 @@ from pca_dash.wording import count, listing
 UNDO = "Back undoes this."
 
 
-def with_name(names: tuple[str, ...], at: int, name: str) -> list[str]:
+def with_name(names: tuple[str, ...], at: int, name: str) -> tuple[str, ...]:
     given = [*names, *[""] * (at + 1 - len(names))]
     given[at] = name.strip()
-    return _trimmed(given)
-
-
-def _trimmed(names: list[str]) -> list[str]:
-    return names[: max((place + 1 for place, text in enumerate(names) if text), default=0)]
-
-
-def as_option(groups: dict[str, Rows]) -> list[str]:
-    return [f"{name}={rows}" for name, rows in groups.items() if rows]
+    return trimmed(given)
 
 
 def _name_selection(context: Context, action: Action) -> Changes:
@@ -68,15 +60,16 @@ def without_choices_on(context: Context, column: str, level: str | None = None) 
 def without_stale_names(before: Context, after: Context) -> Context:
     """After a refit, the second component or cluster may be another one."""
     options = after.state.options
-    if options == before.state.options and before.state.reading == after.state.reading:
+    is_same_fit = (options, after.state.reading) == (before.state.options, before.state.reading)
+    if is_same_fit or before.state.place.d != after.state.place.d:
         return after
     with suppress(InputError):  # which is refused next, or keeps every choice
-        if before.state.options.clusters and before.state.place.d == after.state.place.d:
+        if before.state.options.clusters:
             after = _without_stale_clusters(before, after)
         names = options.component_name
         if lost := [name for at, name in enumerate(names) if name and not are_alike(before.shown, after.shown, at)]:
             after.notices.append(f"What {listing(lost)} stood for has changed, so that naming is dropped. {UNDO}")
-            return after.changed({"component_name": _trimmed(["" if name in lost else name for name in names])})
+            return after.changed({"component_name": trimmed(["" if name in lost else name for name in names])})
     return after
 
 

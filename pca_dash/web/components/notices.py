@@ -12,6 +12,10 @@ from pca_dash.web.security import logged
 from pca_dash.web.storage.heavy_jobs import BusyError
 
 
+class Outcome(str):
+    """A notice of something that went as asked. It is not shown as a refusal."""
+
+
 def layout() -> Component:
     return html.Div(id="problem")
 

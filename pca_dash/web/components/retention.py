@@ -1,43 +1,65 @@
 """How long an upload is kept, and deleting it sooner."""
 
+import math
 from contextlib import suppress
+
+from dash.development.base_component import Component
 
 from pca_dash.errors import InputError
 from pca_dash.web.components import widgets as w
+from pca_dash.web.components.notices import Outcome
 from pca_dash.web.context import Action, Changes, Context
-from pca_dash.web.storage.uploads import GoneError
-from pca_dash.wording import shorten
+from pca_dash.web.owners import is_at_own_computer
+from pca_dash.web.storage.records import GoneError, digest
+from pca_dash.wording import shorten, when
 
 
 def said(context: Context) -> list[object]:
-    tables, source = context.tables, context.state.place.d
-    words: list[object] = []
-    if tables.is_upload(source):
-        words = [f"Kept for {tables.settings.keep_days:g} days after its last use. Anyone with the link can see it. "]
-        if tables.store.find(source).belongs_to(context.owner):
-            question = w.attributes(
-                data_confirm="Delete this table from the server? Every link to it will stop working."
-            )
-            words.append(w.action("Delete now", "delete", kind="link", **question))
-    return words
+    tables, source, days = context.tables, context.state.place.d, context.tables.settings.keep_days
+    if not tables.is_upload(source):
+        return []
+    where, seen = ("on this computer ", "") if is_at_own_computer(tables) else ("", "Anyone with the link can see it. ")
+    how_long = "until you delete it" if math.isinf(days) else f"for {days:g} days after its last use"
+    buttons = [delete_button("Delete now", source)] if may_delete(context, source) else []
+    return [f"Kept {where}{how_long}. {seen}", *buttons]
 
 
-def delete(context: Context, _: Action) -> Changes:
-    """The table, with its sample sheets and new rows."""
-    if not context.tables.is_upload(context.state.place.d):
+def delete_button(label: str, token: str, kind: str = "link") -> Component:
+    question = "Delete this table, with its sample sheet and new rows? Every link to it will stop working."
+    return w.action(label, "delete", token, kind, **w.attributes(data_confirm=question))
+
+
+def may_delete(context: Context, token: str) -> bool:
+    """Asking does not count as a use."""
+    if not (context.tables.is_upload(token) and context.tables.store.has(token)):
+        return False
+    with suppress(InputError):
+        return is_at_own_computer(context.tables) or context.tables.store.described(token).belongs_to(context.owner)
+    return False
+
+
+def delete(context: Context, action: Action) -> Changes:
+    """A table, with its sample sheets and new rows."""
+    tables, token = context.tables, str(action.value or context.state.place.d)
+    if not tables.store.has(token):
         return {}
-    upload = context.tables.store.find(context.state.place.d)
-    if not upload.belongs_to(context.owner):
+    if not may_delete(context, token):
         raise InputError("Only the browser that uploaded a table can delete it.")
-    delete_new_rows(context)
-    context.tables.delete(upload)
-    context.notices.append(f"{shorten(upload.name)} is deleted from the server, with all that came with it.")
-    return {"d": None}
+    name, is_open = "The table", token == context.state.place.d
+    with suppress(InputError):
+        name = shorten(tables.store.described(token).name)
+    if is_open:
+        delete_new_rows(context)
+    tables.delete(digest(token))
+    context.recent().forget(token)
+    place = when(not is_at_own_computer(tables), " from the server")
+    context.notices.append(Outcome(f"{name} is deleted{place}, with all that came with it."))
+    return {"d": None} if is_open else {}
 
 
 def delete_new_rows(context: Context) -> None:
     """Someone else's stay, for their own link."""
     with suppress(GoneError):
         upload = context.tables.new_rows(context.state.place.d, context.state.panels.new)
-        if upload.belongs_to(context.owner):
-            context.tables.delete(upload)
+        if context.may_delete(upload):
+            context.tables.delete(upload.key)

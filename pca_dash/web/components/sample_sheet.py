@@ -17,14 +17,15 @@ def layout() -> list[Component]:
 
 def said(context: Context) -> list[object]:
     place = context.state.place
-    if not context.tables.is_upload(place.d):
+    if not context.tables.is_upload(place.d) or context.model_file:
         return []
     if not place.annotate:
         about = "A second table with a row for each sample: its groups and other facts"
         return [html.Button("Add a sample sheet", title=about, **w.attributes(data_upload="sheet"))]
     try:
-        name, matched = context.dataset.joined or ("", 0)
-        words = f"{shorten(name, 28)}: {matched:,} of {count(context.dataset.rows, 'row')} matched. "
+        assert context.dataset.joined
+        table, sheet, matched = context.dataset.joined
+        words = f"{shorten(sheet.name, 28)}: {matched:,} of {count(table.rows, 'row')} matched. "
     except InputError:
         words = "The sample sheet is not joined. "
     return [html.Small([words, w.button("Remove", {"annotate": None}, "link")])]
@@ -34,11 +35,12 @@ def _received(context: Context, action: Action) -> Changes:
     token, source = upload.token_of(context, action), context.state.place.d
     context.tables.attach(source, token, context.owner)
     changes: Changes = {"annotate": token}
-    try:
-        _ = context.changed(changes).dataset
-    except NamesColumnsError:  # which settles how the table is to be read
-        changes = {**changes, "transpose": not context.dataset.reading.transpose}
-        _ = context.changed(changes).dataset
+    with upload.deleted_if_refused(context, token):
+        try:
+            _ = context.changed(changes).dataset
+        except NamesColumnsError:  # which settles how the table is to be read
+            changes = {**changes, "transpose": not context.dataset.reading.transpose}
+            _ = context.changed(changes).dataset
     return changes
 
 

@@ -10,7 +10,7 @@ from pca_dash.core.preprocess.roles import columns_in_force
 from pca_dash.errors import InputError
 from pca_dash.tables.columns import ROLE_OPTIONS, Column, Kind, Reason, Role
 from pca_dash.tables.examples import EXAMPLES
-from pca_dash.web.components import sample_sheet, upload
+from pca_dash.web.components import recent, replacement, sample_sheet, upload
 from pca_dash.web.components import widgets as w
 from pca_dash.web.components.preparation import KINDS
 from pca_dash.web.context import Action, Changes, Context, Handler, Props
@@ -55,6 +55,8 @@ def layout() -> Component:
 def _source() -> list[Component]:
     return [
         *upload.layout("table", "dropzone", "a table", "CSV, Excel, SPSS, or paste"),
+        recent.layout(),
+        *replacement.layout(),
         *sample_sheet.layout(),
         w.choice(
             "d",

@@ -3,7 +3,7 @@
 from dash import Dash, html
 from dash.development.base_component import Component
 
-from pca_dash.core.groups import column_for, named_groups
+from pca_dash.core.groups import as_option, column_for, named_groups
 from pca_dash.core.interpret import profiles
 from pca_dash.core.interpret.clusters import TRIED
 from pca_dash.core.levels import BLANK, REST
@@ -18,7 +18,7 @@ from pca_dash.figures.scores import draw_scores, score_cloud
 from pca_dash.tables.columns import Reason
 from pca_dash.web.components import selection
 from pca_dash.web.components import widgets as w
-from pca_dash.web.components.naming import as_option, with_name, without_choices_on
+from pca_dash.web.components.naming import with_name, without_choices_on
 from pca_dash.web.context import Action, Changes, Context, Drawing, Page, Props
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.views import add_view, due, each

@@ -5,16 +5,15 @@ from dash import Dash, Output, html
 from dash.development.base_component import Component
 
 from pca_dash.core.diagnostics import outliers, skew
-from pca_dash.core.diagnostics.outliers import LEVELS, Distances
+from pca_dash.core.diagnostics.outliers import LEVELS, Distances, Yardstick
 from pca_dash.core.interpret import contrast
 from pca_dash.core.rows import Rows
-from pca_dash.errors import InputError
 from pca_dash.exports.prose import tally
 from pca_dash.figures.distances import distance_cloud, draw_distances, has_q, new_points
 from pca_dash.figures.render import picking
 from pca_dash.figures.render.scatter import Cloud
 from pca_dash.figures.render.theme import Figure
-from pca_dash.web.components import retention, selection, upload
+from pca_dash.web.components import new_rows, selection, upload
 from pca_dash.web.components import widgets as w
 from pca_dash.web.context import Action, Changes, Context, Drawing, Page, Props
 from pca_dash.web.storage.open_tables import OpenTables
@@ -22,7 +21,6 @@ from pca_dash.web.views import add_view, due, each
 from pca_dash.wording import count, figure, percent, shorten, when
 
 MOST_LISTED, MOST_VARIABLES = 20, 8
-NO_NEW_ROWS: dict[str, object] = dict.fromkeys(["new", "new_sheet", "new_row"])
 
 
 def layout() -> list[Component]:
@@ -150,8 +148,8 @@ def _oddity(context: Context, found: Distances, row: int) -> Props:
     """Of the chosen new row, or else of this fitted one."""
     model, new, kept, exclude = context.model, context.new_rows, context.kept, list[Component]()
     if new and 0 < context.state.panels.new_row <= len(new.rows):
-        row, found = context.state.panels.new_row - 1, new.distances(model, kept)
-        scaled, name, values = new.scaled[row], new.names(np.array([row]))[0], new.readable[row]
+        row, found = context.state.panels.new_row - 1, new.distances(Yardstick.of(model, kept))
+        scaled, name, values = new.scaled(np.array([row]))[0], new.names(np.array([row]))[0], new.readable[row]
     else:
         position = model.rows[[row]]
         exclude = [w.action("Exclude", "exclude-row", int(position[0]), title="Fit again without this row")]
@@ -160,7 +158,9 @@ def _oddity(context: Context, found: Distances, row: int) -> Props:
             model.row_names(position, 26)[0],
             model.readable(np.array([row]))[0],
         )
-    shares = outliers.variable_shares(model, kept, scaled, ~np.isnan(values), found)
+    shares = outliers.variable_shares(
+        model.eigenvalues[:kept], model.loadings(range(kept)), scaled, ~np.isnan(values), found
+    )
     top = np.argsort(-shares, kind="stable")[:MOST_VARIABLES]
     names = [model.variables[place] for place in top]
     rows = [
@@ -184,14 +184,14 @@ def _oddity(context: Context, found: Distances, row: int) -> Props:
 def _new_rows(context: Context) -> Props:
     new, content, hint = context.new_rows, [], "See whether other rows fit this model"
     if new:
-        found = new.distances(context.model, context.kept)
+        found = new.distances(Yardstick.of(context.model, context.kept))
         ranked = found.ranked(MOST_LISTED)
         rows = [
             _listed(
                 found,
                 row,
                 w.button(
-                    shorten(name, 26) + when(new.filled is not None and new.filled[row].any(), " (gaps)"),
+                    new_rows.marked(new, row, name),
                     {"new_row": row + 1},
                     "link",
                 ),
@@ -199,15 +199,7 @@ def _new_rows(context: Context) -> Props:
             )
             for row, name in zip(ranked.tolist(), new.names(ranked), strict=True)
         ]
-        question = w.attributes(data_confirm="Remove the new rows, and delete their file from the server?")
-        buttons = [w.download("Download", "projected.csv"), w.action("Remove", "remove-new-rows", **question)]
-        if (sheet := new.dataset.reading.sheet) and len(sheets := context.new_sheets) > 1:
-            buttons.append(w.one_of("new_sheet", {name: shorten(name, 20) for name in sheets}, sheet))
-        content = [
-            html.Div(buttons, className="buttons"),
-            *map(w.note, new.notes),
-            *_ranked(rows, "The download"),
-        ]
+        content = [*new_rows.heading(context, new), *_ranked(rows, "The download")]
         hint = f"{shorten(new.dataset.name, 24)}: {tally(found)}"
     return {
         "new.hidden": bool(new),
@@ -218,27 +210,10 @@ def _new_rows(context: Context) -> Props:
     }
 
 
-def _take_new_rows(context: Context, action: Action) -> Changes:
-    token, source = upload.token_of(context, action), context.state.place.d
-    if context.tables.is_upload(source):
-        context.tables.attach(source, token, context.owner)
-    changes = NO_NEW_ROWS | {"new": token}
-    try:
-        _ = context.changed(changes).new_rows
-    except InputError:
-        retention.delete_new_rows(context.changed(changes))
-        raise
-    return changes
-
-
-def _remove_new_rows(context: Context, _: Action) -> Changes:
-    retention.delete_new_rows(context)
-    return NO_NEW_ROWS
-
-
 def _on_figure(context: Context, action: Action) -> Changes:
     if action.at and (new := context.new_rows):
-        x, y = new_points(context.model, context.kept, new, new.distances(context.model, context.kept)).T
+        model, kept = context.model, context.kept
+        x, y = new_points(model, kept, new, new.distances(Yardstick.of(model, kept))).T
         if (row := picking.nearest(x, y, action.at, (action.units[0] / 2, action.units[1] / 2))) is not None:
             return {"new_row": row + 1}
     return selection.in_cloud(context, action, _cloud(context))
@@ -258,8 +233,7 @@ PAGE = Page(
     handlers={
         "distances": _on_figure,
         "exclude-row": _exclude,
-        "rows-status": _take_new_rows,
-        "remove-new-rows": _remove_new_rows,
+        **new_rows.HANDLERS,
     },
     figures={"distances": Drawing("T² against Q", _figure)},
     clouds={"distances": _cloud},

@@ -1,12 +1,9 @@
 """Writing to the storage folder: for the owner's eyes only, and whole or not at all."""
 
 import os
-import secrets
-import shutil
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -33,30 +30,20 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
-@contextmanager
-def staging(scratch: Path) -> Iterator[Path]:
-    """A folder to build in and then rename into place. If it is still here at the end, it is removed."""
-    folder = Path(tempfile.mkdtemp(dir=private_folder(scratch)))
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def remove(folder: Path, scratch: Path) -> None:
-    """No other worker ever sees the folder half emptied."""
-    grave = private_folder(scratch) / secrets.token_hex(8)
-    with suppress(FileNotFoundError):
-        folder.rename(grave)
-    shutil.rmtree(grave, ignore_errors=True)
+def checksum(path: Path) -> int:
+    total = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            total = zlib.crc32(block, total)
+    return total
 
 
 def size(folder: Path) -> int:
     """Other workers may add and remove files meanwhile."""
     total = 0
-    with suppress(FileNotFoundError), os.scandir(folder) as entries:
+    with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
-            with suppress(FileNotFoundError):
+            with suppress(OSError):
                 total += size(Path(entry)) if entry.is_dir(follow_symlinks=False) else entry.stat().st_size
     return total
 
@@ -65,5 +52,5 @@ def age(path: Path) -> float:
     """Seconds since it was last modified; zero if it has gone."""
     try:
         return time.time() - path.stat().st_mtime
-    except FileNotFoundError:
+    except OSError:
         return 0

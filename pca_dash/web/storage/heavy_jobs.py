@@ -1,8 +1,9 @@
 """A cap on heavy jobs, so that a worker always has threads and memory left for light ones."""
 
 import threading
+import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -10,41 +11,63 @@ from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.formats.signatures import is_packed
 
 HEAVY_BYTES, HEAVY_PACKED_BYTES, HEAVY_CELLS = 5_000_000, 100_000, 2_000_000
-MOST_WAITING = 6
+MOST_WAITING, MOST_DOWNLOADS = 6, 4
 
 
 class BusyError(Exception):
-    """Too many heavy jobs are waiting already."""
+    """The request should be sent again in a moment."""
 
 
 def is_small(path: Path) -> bool:
-    return path.stat().st_size < (HEAVY_PACKED_BYTES if is_packed(path) else HEAVY_BYTES)
+    """A zip archive, such as a workbook, says what it unpacks to."""
+    size = path.stat().st_size
+    if size < HEAVY_BYTES and is_packed(path):
+        with suppress(zipfile.BadZipFile, ValueError, RuntimeError, OSError), zipfile.ZipFile(path) as archive:
+            return sum(entry.file_size for entry in archive.infolist()) < HEAVY_BYTES
+        return size < HEAVY_PACKED_BYTES
+    return size < HEAVY_BYTES
+
+
+def is_heavy(*datasets: Dataset) -> bool:
+    return sum(dataset.numbers.size for dataset in datasets) >= HEAVY_CELLS
+
+
+@contextmanager
+def _one_of(places: threading.Semaphore) -> Iterator[None]:
+    if not places.acquire(blocking=False):
+        raise BusyError("The server is busy with other large tables.")
+    try:
+        yield
+    finally:
+        places.release()
 
 
 class HeavyJobs:
     def __init__(self, jobs: float) -> None:
         self._running = threading.Semaphore(max(int(jobs), 1))
         self._admitted = threading.Semaphore(max(int(jobs), 1) + MOST_WAITING)
+        self._downloads = threading.Semaphore(MOST_DOWNLOADS)
         self._inside = ContextVar("inside", default=False)
 
+    def turn(self, is_needed: bool = True) -> AbstractContextManager[None]:
+        """A job within a job needs none."""
+        return self._turn() if is_needed and not self._inside.get() else nullcontext()
+
     @contextmanager
-    def turn(self, dataset: Dataset | None = None) -> Iterator[None]:
-        """Work on a small dataset needs no turn, and nor does a job within a job."""
-        if (dataset and dataset.numbers.size < HEAVY_CELLS) or self._inside.get():
-            yield
-            return
-        if not self._admitted.acquire(blocking=False):
-            raise BusyError
-        self._inside.set(True)
-        try:
-            with self._running:
+    def _turn(self) -> Iterator[None]:
+        with _one_of(self._admitted), self._running:
+            self._inside.set(True)
+            try:
                 yield
-        finally:
-            self._inside.set(False)
-            self._admitted.release()
+            finally:
+                self._inside.set(False)
+
+    def download(self) -> AbstractContextManager[None]:
+        """A large one holds a thread for as long as it lasts."""
+        return _one_of(self._downloads)
 
     def paced(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
-        """A download takes a turn for each block, and none while it waits for the network."""
+        """A large download takes a turn for each block, and none while it waits for the network."""
         remaining = iter(blocks)
         while True:
             with self._running:

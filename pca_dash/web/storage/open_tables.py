@@ -3,23 +3,28 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from typing import TypeVar
 
-from pca_dash.errors import InputError
+from pca_dash.core.saving.reader import AnalysisFile
+from pca_dash.errors import InputError, StorageError
 from pca_dash.memo import Memo
 from pca_dash.settings import MB, Settings
-from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.dataset import Dataset, Origin
 from pca_dash.tables.examples import EXAMPLES, load_example
+from pca_dash.tables.formats.signatures import is_analysis
 from pca_dash.tables.reader import Preview, preview, read_file
 from pca_dash.tables.reading import Reading
 from pca_dash.tables.sample_sheet import SHEET_READING, annotated
+from pca_dash.tables.settled import Settled
 from pca_dash.tables.sources import reshaped
-from pca_dash.web.storage.heavy_jobs import HeavyJobs, is_small
+from pca_dash.web.storage.heavy_jobs import HeavyJobs, is_heavy, is_small
 from pca_dash.web.storage.parsed_tables import ParsedTables
+from pca_dash.web.storage.records import digest
 from pca_dash.web.storage.shared_work import SharedWork
-from pca_dash.web.storage.uploads import Store, Upload, digest
+from pca_dash.web.storage.uploads import Store, Upload
 
 T = TypeVar("T")
 PREVIEW_ROWS = 10
@@ -28,12 +33,15 @@ SPARE_BYTES = 200 * MB
 
 
 class OpenTables:
-    def __init__(self, settings: Settings, shared: bool = False) -> None:
-        """With `shared`, other workers use the same store, and parsed tables are left on disk for them."""
-        self.settings = settings
+    def __init__(self, settings: Settings, shared: bool = False, personal: bool = False) -> None:
+        """With `shared`, other workers use the same store, and parsed tables are left on disk for them.
+
+        With `personal`, it serves only the person at this computer.
+        """
+        self.settings, self.is_personal = settings, personal
         self.store = Store(settings)
         self.heavy = HeavyJobs(settings.heavy_jobs)
-        self._parsed = ParsedTables(self.store) if shared else None
+        self._parsed = ParsedTables(self.store.space) if shared else None
         self.lent: dict[str, Dataset] = {}  # by a script or notebook; never written to disk
         self._open = Memo(settings.memory_mb * MB)
 
@@ -48,6 +56,12 @@ class OpenTables:
             return plain
         return self._open.get((source, reading), lambda: reshaped(plain, reading, self.settings))
 
+    def model_file(self, source: str) -> AnalysisFile | None:
+        """If the upload is an analysis without its data."""
+        if not self.is_upload(source) or not is_analysis((upload := self.store.find(source)).path):
+            return None
+        return self._open.get((upload.key, "model"), lambda: AnalysisFile.open(upload.path, self.settings))
+
     def attach(self, source: str, other: str, owner: str) -> None:
         self.store.attach(source, other, owner)
         self._open.forget(lambda key: key[0] == digest(other))
@@ -61,13 +75,13 @@ class OpenTables:
     def with_sheet(self, source: str, reading: Reading, sheet: str, label: str | None) -> Dataset:
         upload = self.store.find_attached(source, sheet)
         table, described = self.dataset(source, reading), self.read(upload, SHEET_READING)
-        with self.heavy.turn(table):
+        with self.heavy.turn(is_heavy(table)):
             return self._open.get((upload.key, label, reading), lambda: annotated(table, described, label))
 
     def read(self, upload: Upload, reading: Reading) -> Dataset:
         key = upload.key, reading
         # The turn comes before the lock on the key, as everywhere, or two threads could wait for each other.
-        with nullcontext() if key in self._open or is_small(upload.path) else self.heavy.turn():
+        with self.heavy.turn(key not in self._open and not is_small(upload.path)):
             found = self._open.get(key, lambda: self._read(upload, reading))
         if isinstance(found, InputError):
             raise copy(found)
@@ -76,28 +90,41 @@ class OpenTables:
     def _read(self, upload: Upload, reading: Reading) -> Dataset | InputError:
         """A refusal is kept too, since a large file can take as long to refuse as to read."""
         parsed = None if is_small(upload.path) else self._parsed
-        if parsed and (dataset := parsed.load(upload, reading)):
-            return dataset
-        try:
-            dataset = read_file(upload.path, reading, self.settings, upload.name)
-        except InputError as error:
-            return copy(error)  # without the traceback, which holds on to the table
-        if parsed:
-            parsed.save(upload, reading, dataset)
+        if not (dataset := parsed and parsed.load(upload, reading)):
+            upload.verify()
+            try:
+                dataset = self._as_settled(upload, reading)
+            except StorageError:
+                raise
+            except InputError as error:
+                return copy(error)  # without the traceback, which holds on to the table
+            if parsed:
+                parsed.save(upload, reading, dataset)
+        # One that has just arrived is yet to be moved to its place.
+        origin = Origin.at(upload.path, reading)._replace(path=self.store.uploads / upload.key / upload.path.name)
+        return replace(dataset, origin=origin)
+
+    def _as_settled(self, upload: Upload, reading: Reading) -> Dataset:
+        def read(reading: Reading) -> Dataset:
+            return read_file(upload.path, reading, self.settings, upload.name)
+
+        if settled := self.store.settled(upload, reading):
+            return settled.read(read)
+        self.store.settle(upload, Settled.of(dataset := read(reading)))
         return dataset
 
     def shared_work(self, source: str, job: str) -> SharedWork | None:
         """None if this is the only worker, or the disk has no room to spare."""
-        if not (self._parsed and self.is_upload(source) and self.store.room() > SPARE_BYTES):
+        if not (self._parsed and self.is_upload(source) and self.store.space.room() > SPARE_BYTES):
             return None
-        return SharedWork(self.store.cache / self.store.find(source).key / digest(job), self.store.scratch)
+        return SharedWork(self.store.space.cache / digest(source) / digest(job), self.store.space.scratch)
 
     def sweep_for_ever(self) -> None:
         """Uploads expire on time even if no one visits."""
 
         def sweep() -> None:
             while True:
-                with suppress(OSError):  # another worker may be sweeping too
+                with suppress(OSError, StorageError):  # another worker may be sweeping too
                     self.store.sweep()
                 self._open.forget(lambda key: isinstance(key[-1], Reading) and self._is_gone(key[0]))
                 time.sleep(SWEEP_SECONDS)
@@ -112,17 +139,17 @@ class OpenTables:
         reading = Reading(
             member=reading.member, sheet=reading.sheet, encoding=reading.encoding, separator=reading.separator
         )
-        with nullcontext() if is_small(upload.path) else self.heavy.turn():
-            key = upload.key, "preview", reading
+        key = upload.key, "preview", reading
+        with self.heavy.turn(key not in self._open and not is_small(upload.path)):
             return self._open.get(key, lambda: preview(upload.path, reading, self.settings, PREVIEW_ROWS))
 
     def remember(self, key: tuple[object, ...], build: Callable[[], T]) -> T:
         return self._open.get(key, build)
 
-    def delete(self, upload: Upload) -> None:
-        """With all that is attached to it."""
-        self.store.remove(upload.key, "deleted")
-        self.forget(upload)
+    def delete(self, key: str) -> None:
+        """An upload, with all that is attached to it."""
+        self.store.remove(key, "deleted")
+        self.forget(key)
 
-    def forget(self, upload: Upload) -> None:
-        self._open.forget(lambda key: str(key[0]).startswith(upload.key))
+    def forget(self, key: str) -> None:
+        self._open.forget(lambda held: str(held[0]).startswith(key))

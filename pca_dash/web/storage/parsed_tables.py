@@ -3,7 +3,6 @@
 A copy is checked and read into memory, never mapped: damage to the file can then never reach a result.
 """
 
-import logging
 import zlib
 from contextlib import suppress
 from dataclasses import asdict
@@ -20,18 +19,19 @@ from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.notes import Note, Question, Rank, Topic
 from pca_dash.tables.reading import Reading
 from pca_dash.web.storage import disk
-from pca_dash.web.storage.uploads import Store, Upload, digest
+from pca_dash.web.storage.records import digest
+from pca_dash.web.storage.space import Space, log
+from pca_dash.web.storage.uploads import Upload
 
 PARTS = "about", "numbers", "texts"
-log = logging.getLogger("pca_dash")
 
 
 class ParsedTables:
-    def __init__(self, store: Store) -> None:
-        self._store, self._version = store, version("pca-dash")
+    def __init__(self, space: Space) -> None:
+        self._space, self._version = space, version("pca-dash")
 
     def _folder(self, upload: Upload, reading: Reading) -> Path:
-        return self._store.cache / upload.key / digest(f"{self._version} {reading}")
+        return self._space.cache / upload.key / digest(f"{self._version} {reading}")
 
     def save(self, upload: Upload, reading: Reading, dataset: Dataset) -> None:
         """Only if there is room. Of two workers that save at once, the second's rename fails, harmlessly."""
@@ -50,8 +50,8 @@ class ParsedTables:
             writer.write_table(table)
         parts: tuple[Any, ...] = orjson.dumps(about), dataset.numbers.ravel("F").view(np.uint8).data, texts.getvalue()
         target = self._folder(upload, reading)
-        with suppress(OSError), disk.staging(self._store.scratch) as folder:
-            if sum(map(len, parts)) < self._store.room():
+        with suppress(OSError), self._space.scratch.staging() as folder:
+            if sum(map(len, parts)) < self._space.room():
                 for name, content in zip(PARTS, parts, strict=True):
                     with disk.private_file(folder / f"{name}.{zlib.crc32(content)}") as file:
                         file.write(content)
@@ -67,7 +67,7 @@ class ParsedTables:
         except (OSError, ValueError):
             log.warning("a damaged cache was dropped")
             with suppress(OSError):
-                disk.remove(folder, self._store.scratch)
+                self._space.scratch.discard(folder)
             return None
         about, table = orjson.loads(described), pa.ipc.open_stream(texts).read_all()
         return Dataset(

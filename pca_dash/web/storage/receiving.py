@@ -1,15 +1,22 @@
-"""Taking in a new file."""
+"""Taking in a new table, or a saved analysis."""
 
+import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from pca_dash.core.model import Model
 from pca_dash.core.options import Options
+from pca_dash.core.saving.layout import Part
+from pca_dash.core.saving.reader import AnalysisFile
 from pca_dash.errors import InputError, LayoutError, LimitError
+from pca_dash.tables.formats.signatures import is_analysis
 from pca_dash.tables.reader import preview
 from pca_dash.tables.reading import Reading
-from pca_dash.web.state import State
+from pca_dash.web.state import Place, State
+from pca_dash.web.storage.heavy_jobs import is_heavy, is_small
 from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.storage.recent import OnDisk
+from pca_dash.web.storage.records import digest
 from pca_dash.web.storage.uploads import Upload
 
 
@@ -19,34 +26,61 @@ class Received(NamedTuple):
     problem: InputError | None  # why it cannot be fitted as it stands; the address is then of the Data page
 
 
-def receive(tables: OpenTables, blocks: Iterable[bytes], name: str, owner: str, must_fit: bool = True) -> Received:
-    """Keep the file if it can be fitted, or might be once it is read another way."""
+def receive(tables: OpenTables, blocks: Iterable[bytes], name: str, owner: str) -> Received:
+    """Keep a table if it can be fitted, or might be once it is read another way. With no owner, list it as recent."""
     problem: InputError | None = None
+    restored: State | None = None
 
-    def check(upload: Upload) -> None:
-        nonlocal problem
+    def is_wanted(upload: Upload) -> bool:
+        nonlocal problem, restored
         try:
-            problem = _why_unfitted(tables, upload, must_fit)
-        except InputError:
-            tables.forget(upload)
+            with tables.heavy.turn(not is_small(upload.path)):
+                if not is_analysis(upload.path):
+                    problem = _why_unfitted(tables, upload)
+                elif (file := AnalysisFile.open(upload.path, tables.settings)).manifest.has_data:
+                    restored = _unpacked(tables, file, owner)
+        except Exception:
+            tables.forget(upload.key)
             raise
+        return not restored
 
-    token = tables.store.add(blocks, name, owner, check)
-    return Received(
-        token, State().changed({"d": token, "page": "data" if problem else "explore"}).address(str), problem
-    )
+    token = tables.store.add(blocks, name, owner, is_wanted)
+    state = restored or State(Place("data" if problem else "explore", token))
+    token = state.place.d
+    address = state.address(lambda text: tables.store.save_text(token, text))
+    if not owner:
+        OnDisk(tables.store.space).update(token, file=name, address=address, time=time.time())
+    return Received(token, address, problem)
 
 
-def _why_unfitted(tables: OpenTables, upload: Upload, must_fit: bool) -> InputError | None:
+def _why_unfitted(tables: OpenTables, upload: Upload) -> InputError | None:
     """Raises what no other way of reading could mend."""
     try:
         dataset = tables.read(upload, Reading())
-        if must_fit:
+        with tables.heavy.turn(is_heavy(dataset)):
             Model.fit(dataset, Options())
+    except LimitError:
+        raise
     except InputError as error:
-        if isinstance(error, LimitError) or not must_fit:
-            raise
         if not isinstance(error, LayoutError):
             preview(upload.path, Reading(), tables.settings, 1)  # raises if there is not even a grid to show
         return error
     return None
+
+
+def _unpacked(tables: OpenTables, file: AnalysisFile, owner: str) -> State:
+    """Its files become uploads, with their guesses as they were settled."""
+    store, originals, tokens = tables.store, file.manifest.files, dict[Part, str]()
+    state = State.of(originals["table"].settled.asked, file.options, file.manifest.presentation)
+    try:
+        for part, (name, settled) in originals.items():
+            tokens[part] = store.add(file.blocks(part), name, owner, lambda _: True)
+            store.settle(store.find(tokens[part]), settled)
+        for token in (tokens[part] for part in tokens if part != "table"):
+            tables.attach(tokens["table"], token, owner)
+        tables.dataset(tokens["table"], state.reading)
+    except Exception:
+        for token in tokens.values():
+            tables.delete(digest(token))
+        raise
+    return state.changed({"d": tokens["table"], "annotate": tokens.get("sheet"), "new": tokens.get("new")})

@@ -10,12 +10,13 @@ import numpy as np
 
 from pca_dash.tables.arrays import Array
 from pca_dash.web.storage import disk
+from pca_dash.web.storage.scratch import Scratch
 
 
 class SharedWork(MutableMapping[int, Array]):
     """Each file is named by its number and its checksum. One that is damaged counts as not done."""
 
-    def __init__(self, folder: Path, scratch: Path) -> None:
+    def __init__(self, folder: Path, scratch: Scratch) -> None:
         self._folder, self._scratch = folder, scratch
 
     def _sound(self, pattern: str) -> Iterator[tuple[int, bytes]]:
@@ -31,7 +32,7 @@ class SharedWork(MutableMapping[int, Array]):
 
     def __setitem__(self, number: int, values: Array) -> None:
         np.save(content := io.BytesIO(), values)
-        with disk.staging(self._scratch) as folder:
+        with self._scratch.staging() as folder:
             with disk.private_file(folder / "part") as file:
                 file.write(content.getvalue())
             (folder / "part").replace(disk.private_folder(self._folder) / f"{number}.{zlib.crc32(content.getvalue())}")

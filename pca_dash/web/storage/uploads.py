@@ -1,45 +1,44 @@
 """What is durable: each upload byte for byte, and small versioned JSON files beside it.
 
-    uploads/<key>/table          the file
-    uploads/<key>/about.json     its name and owner; modified whenever the table is used
-    uploads/<key>/<digest>.json  a list that was too long for an address
-    uploads/<key>/<key>/         a sample sheet or new rows, with the same two files
-    gone/<key>.<why>             an empty file, so that an old link can say what happened
-    cache/<key>/, scratch/       safe to delete while no upload is under way
+    uploads/<key>/table                  the file
+    uploads/<key>/about.json             its name, owner, size and checksum; modified whenever the table is used
+    uploads/<key>/settled-<digest>.json  the guesses that were made, for one way of reading it
+    uploads/<key>/<digest>.json          a list that was too long for an address
+    uploads/<key>/<key>/                 a sample sheet or new rows, with the same files
+    gone/<key>.<why>                     an empty file, so that an old link can say what happened
+    recent/<key>.json                    on one's own computer: a table's link, name and date
+    clock.json                           when the store was last swept
+    cache/<key>/, scratch/               safe to delete while no upload is under way
 
-The key is a hash of the token, so the disk does not give the links away.
+The key is a hash of the token, so a hosted server's disk does not give the links away.
 """
 
-import errno
-import hashlib
 import json
-import logging
+import math
 import re
 import secrets
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+import zlib
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from pca_dash.errors import InputError, LimitError
-from pca_dash.settings import MB, Settings
-from pca_dash.web.storage import disk
+from pca_dash.checking import choices_of
+from pca_dash.errors import InputError, StorageError
+from pca_dash.settings import Settings
+from pca_dash.storing import from_json, to_json
+from pca_dash.tables.reading import Reading
+from pca_dash.tables.settled import Settled
+from pca_dash.web.storage import disk, records
+from pca_dash.web.storage.expiry import DAY, Clock
+from pca_dash.web.storage.records import DamagedError, GoneError, digest
+from pca_dash.web.storage.space import Space, log
 
-FORMAT = 1
 TOKEN_BYTES = 18
-DAY = 86400
-ABANDONED_SECONDS, REMEMBERED_DAYS = 3600, 365
-FULL = (
-    "The server's storage is full, so nothing was kept. Delete a table that you no longer need, or tell its operator."
-)
-log = logging.getLogger("pca_dash")
-
-
-class GoneError(InputError):
-    """No table is stored under this token."""
+REMEMBERED_DAYS = 365
 
 
 @dataclass(frozen=True)
@@ -48,52 +47,69 @@ class Upload:
     name: str
     owner: str
     path: Path
+    checksum: int | None = None  # None for one that has just arrived, or was stored without
 
     def belongs_to(self, owner: str) -> bool:
         """A file opened by the local command has no owner, and belongs to whoever is at that computer."""
         return self.owner in (digest(owner), digest(""))
 
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
+    def verify(self) -> None:
+        if self.checksum is not None and self.checksum != disk.checksum(self.path):
+            raise DamagedError
 
 
 class Store:
     def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.root = settings.data_dir.absolute()
-        self.uploads, self.cache, self.scratch = (self.root / name for name in ("uploads", "cache", "scratch"))
+        self.settings, self.space = settings, Space(settings)
+        self.uploads, self._gone, self._clock = self.space.uploads, self.space.root / "gone", Clock(self.space)
 
-    def add(self, blocks: Iterable[bytes], name: str, owner: str, check: Callable[[Upload], None]) -> str:
-        """Keep a file, unless `check` raises. Once the token is returned, the file is safely on disk."""
-        token = secrets.token_urlsafe(TOKEN_BYTES)
-        with self._writing() as folder:
+    def add(self, blocks: Iterable[bytes], name: str, owner: str, is_wanted: Callable[[Upload], object]) -> str:
+        """Keep a file, unless `is_wanted` raises or gives False. Once the token is returned, it is safely on disk."""
+        token, checksum = secrets.token_urlsafe(TOKEN_BYTES), 0
+        with self.space.writing(), self.space.scratch.staging() as folder:
             upload = Upload(digest(token), name, digest(owner), folder / "table")
             with disk.private_file(upload.path) as file:
                 for block in blocks:
                     self.settings.check_size(file.tell() + len(block))
                     file.write(block)
-            _write(folder / "about.json", {"name": name, "owner": upload.owner})
-            self.make_room(0)  # now that the size is certain, and other uploads may have arrived
+                    checksum = zlib.crc32(block, checksum)
+                about = {"name": name, "owner": upload.owner, "size": file.tell(), "checksum": checksum}
+            records.write(folder / "about.json", about | {"lasting": math.isinf(self.settings.keep_days)})
+            self.space.make_room(0)  # now that the size is certain, and other uploads may have arrived
             with ThreadPoolExecutor(1) as pool:
                 synced = pool.map(disk.sync, [upload.path, folder / "about.json", folder])
-                check(upload)
+                if is_wanted(upload) is False:
+                    return ""
                 list(synced)
-            log.info("upload kept: %d bytes", upload.path.stat().st_size)
+            log.info("upload kept: %d bytes", about["size"])
             folder.rename(disk.private_folder(self.uploads) / upload.key)
             disk.sync(self.uploads)
         return token
 
     def find(self, token: str) -> Upload:
+        """It counts as a use."""
         folder = self.uploads / digest(token)
         self._expire(folder)
-        try:
-            about = _read(folder / "about.json")
-            if disk.age(folder / "about.json") > min(60, self.settings.keep_days * DAY / 100):
+        if not folder.exists():
+            raise GoneError(f"{self._fate(folder.name)} Upload the file again to see it.")
+        upload = self._upload(folder.name)
+        if disk.age(folder / "about.json") > min(60, self.settings.keep_days * DAY / 100):
+            with suppress(OSError):
                 (folder / "about.json").touch()
-        except FileNotFoundError:
-            raise GoneError(f"{self._fate(folder.name)} Upload the file again to see it.") from None
-        return Upload(folder.name, about["name"], about["owner"], folder / "table")
+        return upload
+
+    def has(self, token: str) -> bool:
+        return (self.uploads / digest(token)).exists()
+
+    def described(self, token: str) -> Upload:
+        """As `find`, but it is no use of the table."""
+        return self._upload(digest(token))
+
+    def _upload(self, key: str) -> Upload:
+        about, path = records.read(self.uploads / key / "about.json", "name", "owner"), self.uploads / key / "table"
+        if not (path.is_file() and about.get("size") in (None, path.stat().st_size)):
+            raise DamagedError
+        return Upload(key, about["name"], about["owner"], path, about.get("checksum"))
 
     def attach(self, token: str, other: str, owner: str) -> None:
         """Move an upload into a table's folder, so that it lasts as long as the table and no longer."""
@@ -105,95 +121,70 @@ class Store:
         with suppress(FileNotFoundError):  # another thread was first
             upload.path.parent.rename(target)
         disk.sync(target.parent)
-        disk.remove(self.cache / upload.key, self.scratch)
+        self.space.scratch.discard(self.space.cache / upload.key)
+
+    def attach_copy(self, token: str, attached: Upload) -> None:
+        """Of what is attached to another table, under the same token."""
+        source = attached.path.parent
+        if not (target := self.find(token).path.with_name(source.name)).exists():
+            self.space.make_room(disk.size(source))
+            with self.space.writing(), self.space.scratch.staging() as folder:
+                for path in shutil.copytree(source, folder / "copy").iterdir():
+                    disk.sync(path)
+                (folder / "copy").rename(target)
 
     def find_attached(self, token: str, other: str) -> Upload:
-        table = self.find(token)
-        folder = table.path.with_name(digest(other))
-        try:
-            about = _read(folder / "about.json")
-        except FileNotFoundError:
-            raise InputError("This link names a file that is no longer with its table.") from None
-        return Upload(f"{table.key}/{folder.name}", about["name"], about["owner"], folder / "table")
+        key = f"{self.find(token).key}/{digest(other)}"
+        if not (self.uploads / key).exists():
+            raise InputError("This link names a file that is no longer with its table.")
+        return self._upload(key)
 
     def _fate(self, key: str) -> str:
-        if (self.root / "gone" / f"{key}.deleted").exists():
+        if (self._gone / f"{key}.deleted").exists():
             return "The person who uploaded this link's table has deleted it."
-        if (self.root / "gone" / f"{key}.expired").exists():
-            return f"This link has expired: its table was removed after {self.settings.keep_days:g} days without use."
+        if (self._gone / f"{key}.expired").exists():
+            days = "a long time" if math.isinf(self.settings.keep_days) else f"{self.settings.keep_days:g} days"
+            return f"This link has expired: its table was removed after {days} without use."
         return "This link names no table on this server. Check that it was copied whole."
 
     def remove(self, key: str, why: Literal["deleted", "expired"]) -> None:
-        disk.remove(self.uploads / key, self.scratch)
-        disk.remove(self.cache / key, self.scratch)
-        (disk.private_folder(self.root / "gone") / f"{Path(key).name}.{why}").touch(0o600)
+        with self.space.writing():
+            for folder in (self.uploads, self.space.cache):
+                self.space.scratch.discard(folder / key)
+        with suppress(OSError):
+            (disk.private_folder(self._gone) / f"{Path(key).name}.{why}").touch(0o600)
         log.info("upload %s", why)
 
     def _expire(self, folder: Path) -> None:
-        if disk.age(folder / "about.json") > self.settings.keep_days * DAY:
-            self.remove(folder.name, "expired")
+        about = folder / "about.json"
+        with suppress(OSError, InputError):  # it has gone, is from a newer release, or cannot be removed
+            if self._clock.is_idle_for(about if about.exists() else folder, self.settings.keep_days * DAY):
+                with suppress(DamagedError):
+                    if records.read(about).get("lasting"):
+                        return
+                self.remove(folder.name, "expired")
 
     def sweep(self) -> None:
         """Remove what has expired, and what a killed worker left behind."""
+        self.space.scratch.sweep()
         for folder in self.uploads.glob("*"):
             self._expire(folder)
-        leftovers = [
-            *self.scratch.glob("*"),
-            *(f for f in self.cache.glob("*") if not (self.uploads / f.name).exists()),
-        ]
-        for folder in leftovers:
-            if min(map(disk.age, [folder, *folder.glob("*")])) > ABANDONED_SECONDS:
+        for folder in self.space.cache.glob("*"):
+            if not (self.uploads / folder.name).exists() and disk.age(folder) > DAY / 24:
                 shutil.rmtree(folder, ignore_errors=True)
-        for mark in self.root.glob("gone/*"):
+        for mark in self._gone.glob("*"):
             if disk.age(mark) > REMEMBERED_DAYS * DAY:
                 mark.unlink(missing_ok=True)
-
-    def room(self) -> float:
-        """Bytes left, within both the quota and the disk."""
-        free = shutil.disk_usage(disk.private_folder(self.root)).free
-        return min(self.settings.quota_mb * MB - disk.size(self.root), free)
-
-    def make_room(self, size: int) -> None:
-        """Caches give way, the oldest first. Uploads never do."""
-        if (lacking := size - self.room()) <= 0:
-            return
-        for folder in sorted(self.cache.glob("*"), key=disk.age, reverse=True):
-            lacking -= disk.size(folder)
-            disk.remove(folder, self.scratch)
-            log.info("cache cleared to make room")
-            if lacking <= 0:
-                return
-        self.sweep()
-        if size > self.room():
-            raise LimitError(FULL)
-
-    @contextmanager
-    def _writing(self) -> Iterator[Path]:
-        try:
-            with disk.staging(self.scratch) as folder:
-                yield folder
-        except OSError as error:
-            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-                raise
-            log.warning("the disk is full")
-            with suppress(OSError):
-                disk.remove(self.cache, self.scratch)
-            raise LimitError(FULL) from None
+        self._clock.note_sweep()
 
     def save_text(self, token: str, text: str) -> str:
         """Named by its content, so that it never changes under someone else's link."""
         target = self.uploads / digest(token) / f"{digest(text)}.json"
-        if not target.parent.exists() or target.exists():
-            return f"@{target.stem}" if target.exists() else text  # an example has no folder
-        try:
-            self.make_room(len(text))
-            with self._writing() as folder:
-                _write(folder / "text", {"text": text})
-                disk.sync(folder / "text")
-                (folder / "text").replace(target)
-        except LimitError:
-            return text  # a long address is better than none
-        return f"@{target.stem}"
+        if target.parent.exists() and not target.exists():  # an example has no folder
+            with suppress(StorageError):  # a long address is better than none
+                self.space.make_room(len(text))
+                self.space.put(target, {"text": text}, durable=True)
+        return f"@{target.stem}" if target.exists() else text
 
     def load_text(self, token: str, name: str) -> str:
         path = self.find(token).path.with_name(f"{name[1:]}.json") if re.fullmatch("@[0-9a-f]{32}", name) else None
@@ -201,16 +192,23 @@ class Store:
             raise InputError(
                 "This link names saved choices that are not on this server. Check that it was copied whole."
             )
-        return str(_read(path)["text"])
+        return str(records.read(path, "text")["text"])
+
+    def settle(self, upload: Upload, settled: Settled) -> None:
+        """Without room for it the table is still read, by its guesses."""
+        content = to_json(settled)
+        with suppress(StorageError, FileNotFoundError):
+            if len(content) < self.space.room():
+                self.space.put(_settled_path(upload, settled.asked), {"settled": json.loads(content)})
+
+    def settled(self, upload: Upload, reading: Reading) -> Settled | None:
+        with suppress(ValueError, TypeError):
+            return from_json(
+                Settled, json.dumps(records.read(_settled_path(upload, reading), "settled")["settled"]).encode()
+            )
+        return None
 
 
-def _write(path: Path, content: dict[str, str]) -> None:
-    with disk.private_file(path) as file:
-        file.write(json.dumps({"format": FORMAT, **content}).encode())
-
-
-def _read(path: Path) -> dict[str, Any]:
-    content: dict[str, Any] = json.loads(path.read_bytes())
-    if content["format"] > FORMAT:
-        raise InputError("This table was stored by a newer PCA Dash. Upgrade to open it.")
-    return content
+def _settled_path(upload: Upload, asked: Reading) -> Path:
+    """Named by the choices alone, so that a release with more of them finds it."""
+    return upload.path.with_name(f"settled-{digest(json.dumps(choices_of(asked), sort_keys=True))}.json")

@@ -1,54 +1,30 @@
-"""The `pca-dash` command."""
+"""`pca-dash fit`, which analyses a table without the page."""
 
-import json
-import os
-import re
-import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 import pca_dash
+from pca_dash.cli import terminal
 from pca_dash.errors import InputError
-from pca_dash.wording import when
-
-HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
-
-
-@click.command(context_settings=HELP)
-@click.argument("file", required=False, type=click.Path(path_type=Path))
-@click.option("--host", default="127.0.0.1", show_default=True, help="Address to listen on.")
-@click.option("--port", type=click.IntRange(0, 65535), help="Port to listen on.  [default: 8050, or a free one]")
-@click.option("--no-browser", is_flag=True, help="Do not open the page.")
-@click.version_option(package_name="pca-dash")
-def serve(file: Path | None, host: str, port: int | None, no_browser: bool) -> None:
-    """Open the PCA dashboard, on FILE or on an example.
-
-    \b
-    Examples:
-      pca-dash
-      pca-dash measurements.xlsx
-      pca-dash fit measurements.csv      a summary in the terminal; see: pca-dash fit --help
-    """
-    # Threads of linear algebra wait for each other, and stall badly when the browser takes the core of one.
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", os.environ.get("OMP_NUM_THREADS") or str(max((os.cpu_count() or 1) // 2, 1))
-    )
-    from pca_dash.web.local import serve_file
-
-    serve_file(file, host, port, open_browser=not no_browser)
+from pca_dash.writing import check_not_an_input
 
 
 def _columns(name: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return click.option(f"--{name}", multiple=True, metavar="COLUMN", help=f"{help} Repeatable.")
 
 
-@click.command(context_settings=HELP)
+@click.command(context_settings=terminal.HELP)
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Write every export into this folder.")
+@click.option("--save", type=click.Path(path_type=Path), metavar="FILE", help="Save the analysis, as in march.pca.")
+@click.option("--without-data", is_flag=True, help="Leave the rows out of the saved analysis.")
+@click.option("--like", type=click.Path(path_type=Path), metavar="FILE", help="Take a saved analysis's settings.")
 @click.option(
     "--standardise/--no-standardise",
     "--standardize/--no-standardize",
@@ -134,6 +110,8 @@ def fit(
     file: Path,
     as_json: bool,
     out: Path | None,
+    save: Path | None,
+    without_data: bool,
     project: Path | None,
     intervals: bool,
     figure: list[str],
@@ -149,60 +127,39 @@ def fit(
       pca-dash fit counts.tsv --transpose --kind counts --annotate samples.csv
       pca-dash fit nir.csv --kind spectra --span 950:1600 --snv --derivative 1
       pca-dash fit votes.csv --pivot member bill vote=Yes
+      pca-dash fit april.csv --like march.pca --save april.pca
     """
     from pca_dash.exports import summary
 
-    if (intervals or figure) and out is None:
+    if (intervals or figure) and not (out or save):
         raise InputError("--intervals and --figure change the exported files. Add --out, with a folder for them.")
-    try:
-        _progress(f"Reading and fitting {file.name}")
-        analysis = pca_dash.fit(file, **choices)
+    if without_data and not save:
+        raise InputError("--without-data changes the saved analysis. Add --save, with a name for its file.")
+    source_of = click.get_current_context().get_parameter_source
+    given = {name: value for name, value in choices.items() if source_of(name) is not ParameterSource.DEFAULT}
+    inputs, written = [file, *filter(None, [project, choices["annotate"]])], []
+    with terminal.progress() as say:
+        say(f"Reading and fitting {file.name}")
+        analysis = pca_dash.fit(file, **given)
         new = analysis.place(project) if project else None
-        _progress("Choosing the number of components")
-        said = json.dumps(summary.as_data(analysis, new)) if as_json else _printable(summary.as_text(analysis, new))
-        if out is not None:
+        say("Choosing the number of components")
+        said = terminal.as_json(summary.as_data(analysis, new)) if as_json else summary.as_text(analysis, new)
+        if figure:
+            from pca_dash.figures.styling import restyled
+
+            analysis = replace(analysis, presentation=restyled(analysis, dict(it.partition("=")[::2] for it in figure)))
+        if intervals:
+            analysis = replace(analysis, presentation={**analysis.presentation, "bootstrap": True})
+        if save:
+            from pca_dash.core.saving import writer
+
+            say(f"Saving {save.name}")
+            check_not_an_input(save, inputs)
+            writer.save(analysis, save, not without_data, new)
+            written.append(f"Saved {'without' if without_data else 'with'} its data as {save}")
+        if out:
             from pca_dash.exports.files import Results, write_folder
-            from pca_dash.figures.styling import split_keywords
 
-            view, paper = split_keywords("scores", dict(pair.partition("=")[::2] for pair in figure))
-            view.check(analysis.shown)
-            results = Results(analysis, view, new, paper=paper, intervals=intervals)
-            write_folder(results, out, [file, *filter(None, [project, choices["annotate"]])], _progress)
-            said += (
-                ""
-                if as_json
-                else _printable("\n\n" + summary.section(f"Written to {out}", [", ".join(results.names())]))
-            )
-    finally:
-        _progress("")
-    click.echo(said)
-
-
-def _progress(text: str) -> None:
-    """One line that rewrites itself, for a person at a terminal only."""
-    if sys.stderr.isatty():
-        click.echo(f"\r\x1b[K{_printable(text)}{when(text, ' ...')}", nl=False, err=True)
-
-
-def _printable(text: str) -> str:
-    """Users' text must not steer the terminal, or fail in its encoding."""
-    encoding = sys.stdout.encoding or "utf-8"
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text).encode(encoding, "replace").decode(encoding)
-
-
-def main() -> None:
-    # By default OpenBLAS spins for a tenth of a second after each call, on cores that the browser needs.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
-    if sys.platform == "linux":  # Arrow's own allocator takes huge pages, which virtual machines are slow to supply
-        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    command, name, arguments = serve, "pca-dash", sys.argv[1:]
-    if arguments[:1] == ["fit"]:
-        command, name, arguments = fit, "pca-dash fit", arguments[1:]
-    try:
-        command.main(arguments, name, standalone_mode=False)
-    except (InputError, click.ClickException) as error:
-        said = f"{error.format_message()} See: {name} --help" if isinstance(error, click.ClickException) else str(error)
-        click.echo(f"pca-dash: {_printable(' '.join(said.split()))}", err=True)
-        sys.exit(2)
-    except click.Abort:
-        sys.exit(130)
+            write_folder(results := Results.of(analysis, new), out, inputs, say)
+            written.append(summary.section(f"Written to {out}", [", ".join(results.names())]))
+    click.echo(said if as_json else terminal.printable("\n\n".join([said, *written])))

@@ -2,10 +2,8 @@
 
 import io
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
-
-FIXED_TIME = (2000, 1, 1, 0, 0, 0)  # so that the same analysis gives the same bytes
 
 
 class _Pipe(io.RawIOBase):
@@ -21,14 +19,14 @@ class _Pipe(io.RawIOBase):
         return data
 
 
-def write(members: Iterable[tuple[str, Iterable[bytes]]], huge: bool = False) -> Iterator[bytes]:
-    """`huge` allows members above 2 GB, in a form that Excel does not open."""
+def write(
+    members: Iterable[tuple[str, Iterable[bytes]]], huge: bool = False, unpacked: Collection[str] = ()
+) -> Iterator[bytes]:
+    """`huge` allows members above 2 GB, in a form that Excel does not open. No member carries the time of writing."""
     pipe = _Pipe()
-    with zipfile.ZipFile(pipe, "w") as archive:
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, blocks in members:
-            about = zipfile.ZipInfo(name, FIXED_TIME)
-            about.compress_type, about._compresslevel = zipfile.ZIP_DEFLATED, 1  # type: ignore[attr-defined]
-            with archive.open(about, "w", force_zip64=huge) as member:
+            with archive.open(zipfile.ZipInfo(name) if name in unpacked else name, "w", force_zip64=huge) as member:
                 for block in blocks:
                     member.write(block)
                     yield pipe.drain()

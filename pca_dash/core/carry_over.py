@@ -1,0 +1,120 @@
+"""Taking the user's choices to another table, or to the same one read another way."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from pca_dash.core.groups import as_option, named_groups, own_rules
+from pca_dash.core.options import Options
+from pca_dash.core.preprocess.rules import Rule
+from pca_dash.core.rows import Rows
+from pca_dash.errors import InputError
+from pca_dash.memo import lazy
+from pca_dash.tables.arrays import Array, Arrow
+from pca_dash.tables.columns import ROLE_OPTIONS, Role, label_of, named
+from pca_dash.tables.dataset import Dataset
+from pca_dash.wording import count
+
+
+def label_in(dataset: Dataset, options: Options) -> str | None:
+    return options.label if options.label in dataset.columns else label_of(dataset.columns)
+
+
+def possible(dataset: Dataset, options: Options, dropped: list[str]) -> Options:
+    """Without the choices that name what is not there. Each is added to `dropped`, in words."""
+
+    def can_be(option: str, name: str) -> bool:
+        if name not in dataset.columns:
+            return name in dataset.left_out and option != "variable"  # it waits for the table to be turned back
+        is_category = option == "variable" and dataset.columns[name].role is Role.GROUP
+        return dataset.columns[name].slot >= 0 or is_category or option not in ("variable", "supplementary")
+
+    kept = {option: [name for name in getattr(options, option) if can_be(option, name)] for option in ROLE_OPTIONS}
+    label = options.label if options.label and can_be("label", options.label) else None
+    if lost := [name for name in options.roles() if name != label and not any(name in it for it in kept.values())]:
+        dropped.append(f"the role of {named(lost)}")
+    present = {*dataset.left_out, *dataset.text(label_in(dataset, options)).to_pylist()} if options.exclude else set()
+    if gone := [name for name in options.exclude if name not in present]:
+        dropped.append(f"excluding {named(gone)}")
+    kept["exclude"] = [name for name in options.exclude if name in present]
+    rows = Rows.of_mask(options.exclude_rows.mask(dataset.rows))
+    numeric = {name for name, column in dataset.columns.items() if column.slot >= 0}
+    unfitted = {*kept["ignore"], *kept["supplementary"], *kept["group"], label}
+    kept["log_column"] = [name for name in options.log_column if name in numeric and name not in unfitted]
+    kept["where"] = [rule for rule in options.where if _can_hold(rule, dataset, options)]
+    weight = options.weight if options.weight in numeric else None
+    dropped += [f"the logarithm of {name}" for name in options.log_column if name not in kept["log_column"]]
+    dropped += [f"the rule {rule}" for rule in options.where if rule not in kept["where"]]
+    dropped += [f"the weights in {options.weight}"] if weight != options.weight else []
+    return replace(options, label=label, exclude_rows=rows, weight=weight, **kept)  # type: ignore[arg-type]
+
+
+def _can_hold(rule: str, dataset: Dataset, options: Options) -> bool:
+    with suppress(InputError):
+        is_on_groups = not own_rules(dataset, replace(options, where=(rule,)))
+        return is_on_groups or Rule.parse(rule, dataset.columns).holds(dataset) is not None
+    return False
+
+
+@dataclass(frozen=True)
+class SameRows:
+    """Finds the rows of one table in another: by their labels, and by their numbers where labels do not tell."""
+
+    old: Dataset
+    new: Dataset
+    options: Options
+
+    @lazy
+    def _labels(self) -> tuple[Arrow, Arrow] | None:
+        old, new = (label_in(table, self.options) for table in (self.old, self.new))
+        return (self.old.text(old), self.new.text(new)) if old and new else None
+
+    @lazy
+    def _contents(self) -> tuple[Array, Array]:
+        """A different number for each row of a table, which a row with the same label and values has in the other."""
+        old, new = ([name for name, it in table.columns.items() if it.slot >= 0] for table in (self.old, self.new))
+        shared, found = sorted(set(old) & set(new)), []
+        for table, labels in zip((self.old, self.new), self._labels or (None, None), strict=True):
+            keys = np.zeros(table.rows, np.uint64) if labels is None else pd.util.hash_array(np.asarray(labels))
+            for name in shared:
+                keys = keys * np.uint64(31) + pd.util.hash_array(table.values(name))
+            found.append(keys + pd.Series(keys).groupby(keys).cumcount().to_numpy(np.uint64))
+        return found[0], found[1] if shared else found[1][:0]
+
+    def find(self, chosen: Array) -> tuple[Array, Array]:
+        """Of a mask of old rows: a mask of them in the new table, and a mask of those that are not there."""
+        found, lost, unnamed = np.zeros(self.new.rows, bool), np.zeros_like(chosen), chosen
+        if self._labels:
+            old, new = self._labels
+            unnamed = chosen & (_among(old, old.filter(~chosen)) | np.asarray(pc.equal(old, "")))
+            found, lost = _among(new, old.filter(chosen & ~unnamed)), chosen & ~unnamed & ~_among(old, new)
+        if unnamed.any():
+            before, after = self._contents
+            found[np.flatnonzero(pd.Index(after).isin(before[unnamed]))] = True
+            lost |= unnamed & ~pd.Index(before).isin(after)
+        return found, lost
+
+    def follow(self, rows: Rows, what: str, dropped: list[str]) -> Rows:
+        if not rows:
+            return rows
+        found, lost = self.find(rows.mask(self.old.rows))
+        if not found.any():
+            dropped.append(what)
+        elif lost.any():
+            dropped.append(f"{what}, for {count(int(lost.sum()), 'row')} that cannot be found")
+        return Rows.of_mask(found)
+
+    def followed_options(self, dropped: list[str]) -> Options:
+        groups = named_groups(self.options)
+        return replace(
+            self.options,
+            exclude_rows=self.follow(self.options.exclude_rows, "the excluded rows", dropped),
+            named_group=as_option({name: self.follow(it, f"the group {name}", dropped) for name, it in groups.items()}),
+        )
+
+
+def _among(labels: Arrow, others: Arrow) -> Array:
+    return np.array(pc.is_in(labels, others))

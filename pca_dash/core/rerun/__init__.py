@@ -1,0 +1,1 @@
+"""An earlier analysis, done again on a new table."""
