@@ -21,6 +21,7 @@ from pca_dash.figures.render import callouts
 from pca_dash.figures.render.row_style import RowStyle
 from pca_dash.figures.render.theme import Size
 from pca_dash.figures.view import View
+from pca_dash.web.storage.scratch import Scratch
 from pca_dash.web.storage.shared_work import SharedWork
 from tests.tables import factors, orchard
 
@@ -105,7 +106,7 @@ def test_the_report_has_every_component_and_the_new_rows():
 
 def test_workers_share_the_bootstrap(tmp_path):
     workers = [pca_dash.fit(factors(50, 5)).model for _ in range(3)]
-    shared = SharedWork(tmp_path / "job", tmp_path / "scratch")
+    shared = SharedWork(tmp_path / "job", Scratch(tmp_path / "scratch"))
     done = [bootstrap.advance(workers[step % 2], 2, shared) for step in range(bootstrap.INSTALMENTS)]
     assert done == [(step + 1) / bootstrap.INSTALMENTS for step in range(bootstrap.INSTALMENTS)]
     next((tmp_path / "job").iterdir()).write_bytes(b"damaged")

@@ -11,7 +11,7 @@ class Visitor:
 
     def __init__(self, url):
         self.url, self.address, self.callbacks = url, "", None
-        self.props = {"shown.data": {}, "showing.data": {}, "awaited.data": {}}
+        self.props = {"shown.data": {}, "showing.data": {}, "awaited.data": {}, "recent.data": {}}
         self.opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor(CookieJar()))
 
     def fetch(self, route, body=None, **headers):
@@ -106,10 +106,10 @@ def _is_patch(value):
 def _patched(data, patch):
     for step in patch["operations"]:
         if step["operation"] == "Merge":
-            data |= step["params"]["value"]
+            (data.setdefault(*step["location"], {}) if step["location"] else data).update(step["params"]["value"])
         elif step["operation"] == "Assign":
             data[step["location"][0]] = step["params"]["value"]
-        else:
+        elif isinstance(data, list) or step["location"][0] in data:
             del data[step["location"][0]]
     return data
 

@@ -16,11 +16,12 @@ CHOICES += "&colour=named+group&labels=1"
 def worked_on(visit, server, save):
     board = visit(server.url).upload(save(csv(TREES[:60]), "march.csv"))
     board.page.goto(board.page.url + CHOICES)
-    return board.settle().click("#standardise input")
+    return board.settle().choose("y", "PC3")
 
 
 def seen(board):
-    figure = board.plot("scores", "JSON.stringify([plot.data, plot.layout.xaxis.title, plot.layout.yaxis.title])")
+    points = "plot.data.filter(it => it.mode === 'markers').map(it => [it.name, it.x, it.y, it.marker.color])"
+    figure = board.plot("scores", f"JSON.stringify([{points}, plot.layout.xaxis.title, plot.layout.yaxis.title])")
     return board.text("#account"), board.text("#legend"), figure
 
 
@@ -83,7 +84,7 @@ def test_replacing_a_table_that_gained_rows_and_lost_a_column(visit, save, tmp_p
         said = replace(TREES[::-1].drop(columns="shade"))
         assert all(part in said for part in ("gained 30 rows", "Columns lost: shade", "the role of shade", "Size by"))
         assert "april.csv · 90 of 90 rows" in board.text("#account")
-        assert "centred only" in board.text("#account")
+        assert "PC3" in board.text("#scores")
         assert "Size" in board.text("#scores")
         assert "named_group=%5B%22Odd%3D85-88%22%5D" in board.page.url
         assert seen(board.back()) == before

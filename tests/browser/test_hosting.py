@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests import harness
 from tests.tables import orchard
 
@@ -60,8 +62,14 @@ def test_the_page_says_when_the_server_is_away_and_recovers(visit, save, tmp_pat
         forgive_lost_requests(board)
 
 
-def test_two_tabs_and_deleting(visit, board, save):
-    board.upload(save(CSV))
+@pytest.fixture
+def hosted(tmp_path):
+    with harness.gunicorn(tmp_path, workers=1) as server:
+        yield server
+
+
+def test_two_tabs_and_deleting(hosted, visit, save):
+    board = visit(hosted.url).upload(save(CSV))
     assert "Kept for 30 days" in board.text("#sidebar")
     guest = visit(board.page.url).click("#standardise input")
     assert "Delete now" not in guest.text("#sidebar")

@@ -55,9 +55,7 @@ def layout() -> Component:
 def _source() -> list[Component]:
     return [
         *upload.layout("table", "dropzone", "a table", "CSV, Excel, SPSS, or paste"),
-        recent.layout(),
-        *replacement.layout(),
-        *sample_sheet.layout(),
+        html.Div([*replacement.layout(), *sample_sheet.layout(), recent.layout()], id="source-links"),
         w.choice(
             "d",
             "Or open an example",
