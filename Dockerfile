@@ -16,5 +16,5 @@ WORKDIR /app
 USER 10001:10001
 VOLUME /data
 EXPOSE 8050
-HEALTHCHECK --start-period=20s CMD ["/opt/venv/bin/python", "-c", "import urllib.request as r; assert r.urlopen('http://127.0.0.1:8050/healthz', timeout=10).read() == b'OK'"]
+HEALTHCHECK --start-period=20s CMD ["/opt/venv/bin/python", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1', 8050, timeout=10); c.request('GET', '/healthz'); assert c.getresponse().read() == b'OK'"]
 CMD ["/opt/venv/bin/gunicorn", "--bind", "0.0.0.0:8050", "app:server"]

@@ -15,7 +15,7 @@ services:
   proxy:
     image: nginx:stable-alpine
     ports:
-      - "8080:8080"
+      - "${PCA_DASH_PUBLISH:-127.0.0.1}:8080:8080"  # there is no sign-in; see docs/hosting.md before you open it
     volumes:
       - ./deploy/nginx.conf:/etc/nginx/conf.d/default.conf:ro
     depends_on:

@@ -10,6 +10,7 @@ import platformdirs
 from pca_dash.errors import InputError, LimitError
 
 MB = 1_000_000
+CHARACTERS_PER_COLUMN = 100
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ class Settings:
     def root(self) -> str:
         """The path that the app is served under, with a slash at each end."""
         return f"/{self.prefix.strip('/')}/".replace("//", "/")
+
+    @property
+    def longest_line(self) -> int:
+        """In characters. Splitting a line takes some twenty times its size in memory."""
+        return int(CHARACTERS_PER_COLUMN * max(self.max_columns, Settings.max_columns))
 
     @property
     def host_names(self) -> set[str]:

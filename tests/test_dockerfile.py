@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.harness import ROOT, Server, python_for_other_users
+from tests.harness import ROOT, Server, free_port, python_for_other_users
 from tests.tables import orchard
 from tests.visitor import Visitor
 
@@ -55,9 +55,8 @@ def test_the_dockerfiles_commands_give_a_working_server(image, tmp_path):
     server.environment = dict([said["ENV"].split("=")], HOME="/nonexistent")
     with server:
         assert psutil.Process(server.process.pid).uids().real != 0
-        subprocess.run(
-            json.loads(said["HEALTHCHECK"].partition("CMD ")[2].replace("8050", str(server.port))), check=True
-        )
+        probe = json.loads(said["HEALTHCHECK"].partition("CMD ")[2].replace("8050", str(server.port)))
+        subprocess.run(probe, check=True, env={"http_proxy": f"http://127.0.0.1:{free_port()}"})
         visitor = Visitor(server.url)
         assert visitor.upload(orchard().to_parquet())[0] == 200
         assert "24 of 24" in visitor.account()

@@ -65,3 +65,17 @@ def test_a_value_that_has_no_logarithm_is_no_gap():
     table.iloc[:20, 0] = np.nan
     new = table[:3].assign(v1=[-500, 30, np.nan], v2=[30, 30, np.nan], v3=[30, 30, np.nan])
     assert pca_dash.fit(table, log=True).transform(new).PC1.isna().tolist() == [True, False, True]
+
+
+def test_words_among_a_few_new_rows_cost_only_their_own_cells(save):
+    new = orchard()[:3].assign(tilt=["50", "failed", "failed"])
+    for rows in (new, save(new.to_csv(index=False))):
+        assert pca_dash.fit(orchard()).project(rows).level.fillna(-1).tolist() == [2, -1, -1]
+
+
+@pytest.mark.parametrize("options", [{"weight": "w"}, {"standardise": False}])
+def test_gaps_are_filled_without_regard_to_weights_or_units(options):
+    table = pd.DataFrame(factors(300, 12) * np.geomspace(1, 100, 12)).add_prefix("v")
+    table = table.mask(np.random.default_rng(3).random(table.shape) < 0.1).assign(w=np.geomspace(1, 1e12, 300))
+    analysis = pca_dash.fit(table, missing="pca", components=2, supplementary="w", **options)
+    assert (abs(analysis.transform(table) - analysis.scores) / analysis.scores.std()).max(axis=None) < 0.06

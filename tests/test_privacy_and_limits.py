@@ -1,17 +1,13 @@
 import gzip
-import io
 import json
 import re
-import resource
 import socket
 import threading
 import time
-import zipfile
 from dataclasses import fields
 
 import psutil
 import pytest
-import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -56,6 +52,7 @@ def test_the_local_command_is_for_this_computer_only(tmp_path, save):
 
 def test_host_names(visitor):
     assert [visitor.fetch("", Host=name)[0] for name in ("pca.example", "other.example")] == [200, 403]
+    assert visitor.fetch("healthz", Host="10.1.2.3:8050")[:2] == (200, b"OK")
 
 
 @pytest.mark.parametrize(
@@ -125,35 +122,6 @@ def test_when_full_caches_go_first_and_uploads_never(tmp_path):
         assert all("12,000 of" in visitor.account() for visitor in visitors[:5])
 
 
-def bomb(kind):
-    file = io.BytesIO()
-    if kind == "gzip":
-        return gzip.compress(b"1,2\n" * 5_000_000) * 200
-    if kind == "zip":
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr("table.csv", b"1,2\n" * 20_000_000)
-    elif kind == "far corner":
-        with xlsxwriter.Workbook(file) as book:
-            sheet = book.add_worksheet()
-            sheet.write("A1", 1)
-            sheet.write("XFD1048576", 2)
-    else:
-        return b"1," * 5_000_000
-    return file.getvalue()
-
-
-@pytest.mark.parametrize("kind", ["gzip", "zip", "far corner", "one long line"])
-def test_a_small_file_that_expands_hugely_is_refused_within_caps(visitor, server, kind):
-    for worker in server.family()[1:]:
-        used = worker.cpu_times()
-        worker.rlimit(resource.RLIMIT_DATA, (worker.memory_info().data + 600_000_000, resource.RLIM_INFINITY))
-        worker.rlimit(resource.RLIMIT_CPU, (int(used.user + used.system) + 15, resource.RLIM_INFINITY))
-    workers = server.family()
-    status, answer = visitor.upload(bomb(kind))
-    assert (status, "PCA_DASH_MAX_" in answer["error"]) == (413, True)
-    assert server.family() == workers
-
-
 def test_a_file_past_the_limit_is_refused_before_it_is_sent(server):
     with socket.create_connection(("127.0.0.1", server.port)) as connection:
         connection.sendall(b"POST /upload HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999999\r\n\r\n")
@@ -185,7 +153,7 @@ def test_heavy_jobs_are_capped_and_the_queue_is_bounded():
 
 def test_open_tables_keep_within_the_memory_budget(tmp_path):
     tables = OpenTables(Settings(data_dir=tmp_path, memory_mb=0.3))
-    tokens = [tables.store.add([orchard(2000).to_csv(index=False).encode()], "t", "me", str) for _ in range(6)]
+    tokens = [tables.store.add([orchard(2000).to_csv(index=False).encode()], "t", "me") for _ in range(6)]
     first, *_, last = [tables.dataset(token, State().reading) for token in tokens]
     assert tables.dataset(tokens[-1], State().reading) is last
     assert tables.dataset(tokens[0], State().reading) is not first

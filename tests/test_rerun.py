@@ -122,3 +122,40 @@ def test_a_file_without_data_gives_its_settings_too(tmp_path):
 def test_another_table_altogether_is_refused(wine):
     with pytest.raises(pca_dash.InputError, match="none of the columns"):
         pca_dash.fit(wine, like=pca_dash.fit(TREES))
+
+
+def test_a_column_that_counts_the_rows_does_not_tell_which_is_which(fit):
+    before = fit(measures().assign(id=range(1, 61)), exclude_rows="3-5")
+    assert sorted(set(range(60)) - set(fit(measures()[::-1].assign(id=range(1, 61)), like=before).index)) == [
+        55,
+        56,
+        57,
+    ]
+    after = fit(measures(seed=5).assign(id=range(1, 61)), like=before)
+    assert (len(after.index), "no longer apply: the excluded rows" in said(after)) == (60, True)
+
+
+def test_an_analysis_of_a_frame_reads_the_next_file_by_the_usual_rules(fit, tmp_path):
+    pca_dash.fit(TREES).save(tmp_path / "a.pca")
+    table = csv(TREES) + f"Total,,{','.join(map(str, TREES.sum(numeric_only=True)))}\n"
+    assert fit(table, like=tmp_path / "a.pca").dataset.rows == 90
+
+
+def test_a_label_that_comes_again_does_not_spread_a_choice():
+    before = pca_dash.fit(TREES, exclude_rows="1", label="tree")
+    after = pca_dash.fit(pd.concat([TREES, TREES[:3].assign(girth=29.5)], ignore_index=True), like=before)
+    assert (str(after.options.exclude_rows), "gained 3 rows" in said(after)) == ("1", True)
+
+
+def test_a_rule_outlasts_a_month_in_which_it_leaves_nothing_out():
+    before = pca_dash.fit(TREES, where="soil != clay")
+    between = pca_dash.fit(TREES[TREES.soil != "clay"], like=before)
+    assert "No row has 'clay' in soil" in " ".join(between.notes)
+    assert pca_dash.fit(TREES, like=between).account == before.account
+
+
+def test_what_a_file_without_data_could_not_hold_is_said(tmp_path):
+    pca_dash.fit(TREES, exclude="Tree A0", named_group="Odd=3-5", where="tilt>-9").save(tmp_path / "a.pca", data=False)
+    after = pca_dash.fit(TREES, like=tmp_path / "a.pca", where="tilt>-8")
+    assert "the excluded rows and the named groups, which were not saved" in said(after)
+    assert "the earlier choice of where" in said(after)

@@ -170,3 +170,11 @@ def test_any_damaged_byte_is_noticed_or_harmless(sound, place, mask):
     except pca_dash.InputError:
         return
     assert_allclose(loaded.scores, pca_dash.load(sound).scores)
+
+
+def test_without_data_a_transposed_table_names_no_sample(fit, tmp_path):
+    table = intensities().add_suffix("zq").astype(object).assign(peak=[f"P{at}x" for at in range(120)])
+    table.iloc[3, 1] = "-"
+    analysis = fit(table, transpose=True, zero_dashes="S2zq", samples=list(table)[:7], ignore=["P5x"])
+    analysis.save(saved := tmp_path / "a.pca", data=False)
+    assert b"zq" not in saved.read_bytes()

@@ -137,7 +137,7 @@ def fit(
         raise InputError("--without-data changes the saved analysis. Add --save, with a name for its file.")
     source_of = click.get_current_context().get_parameter_source
     given = {name: value for name, value in choices.items() if source_of(name) is not ParameterSource.DEFAULT}
-    inputs, written = [file, *filter(None, [project, choices["annotate"]])], []
+    inputs, written = [file, *filter(None, [project, choices["annotate"], choices["like"]])], []
     with terminal.progress() as say:
         say(f"Reading and fitting {file.name}")
         analysis = pca_dash.fit(file, **given)

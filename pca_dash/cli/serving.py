@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from pca_dash.cli.terminal import HELP
+from pca_dash.processors import usable_processors
 
 
 @click.command(context_settings=HELP)
@@ -27,7 +28,7 @@ def serve(file: Path | None, host: str, port: int | None, no_browser: bool) -> N
     """
     # Threads of linear algebra wait for each other, and stall badly when the browser takes the core of one.
     os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", os.environ.get("OMP_NUM_THREADS") or str(max((os.cpu_count() or 1) // 2, 1))
+        "OPENBLAS_NUM_THREADS", os.environ.get("OMP_NUM_THREADS") or str(max(usable_processors() // 2, 1))
     )
     from pca_dash.web.local import serve_file
 

@@ -1,11 +1,10 @@
 """Taking the user's choices to another table, or to the same one read another way."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
+import pyarrow as pa
 
 from pca_dash.core.groups import as_option, named_groups, own_rules
 from pca_dash.core.options import Options
@@ -14,7 +13,7 @@ from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
 from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, Arrow
-from pca_dash.tables.columns import ROLE_OPTIONS, Role, label_of, named
+from pca_dash.tables.columns import ROLE_OPTIONS, Reason, Role, label_of, named
 from pca_dash.tables.dataset import Dataset
 from pca_dash.wording import count
 
@@ -52,11 +51,14 @@ def possible(dataset: Dataset, options: Options, dropped: list[str]) -> Options:
     return replace(options, label=label, exclude_rows=rows, weight=weight, **kept)  # type: ignore[arg-type]
 
 
-def _can_hold(rule: str, dataset: Dataset, options: Options) -> bool:
-    with suppress(InputError):
-        is_on_groups = not own_rules(dataset, replace(options, where=(rule,)))
-        return is_on_groups or Rule.parse(rule, dataset.columns).holds(dataset) is not None
-    return False
+def _can_hold(text: str, dataset: Dataset, options: Options) -> bool:
+    try:
+        if own_rules(dataset, replace(options, where=(text,))):
+            rule = Rule.parse(text, dataset.columns)
+            _ = rule.holds(dataset), rule.doubts(dataset)
+    except InputError:
+        return False
+    return True
 
 
 @dataclass(frozen=True)
@@ -67,16 +69,25 @@ class SameRows:
     new: Dataset
     options: Options
 
+    def _label(self, table: Dataset) -> str | None:
+        """A column that counts the rows starts from 1 again in another file, so it serves only if it was chosen."""
+        label = label_in(table, self.options)
+        is_counter = label and label != self.options.label and table.columns[label].reason is Reason.COUNTER
+        return None if is_counter else label
+
+    @property
+    def has_labels(self) -> bool:
+        return self._labels is not None
+
     @lazy
     def _labels(self) -> tuple[Arrow, Arrow] | None:
-        old, new = (label_in(table, self.options) for table in (self.old, self.new))
+        old, new = (self._label(table) for table in (self.old, self.new))
         return (self.old.text(old), self.new.text(new)) if old and new else None
 
     @lazy
     def _contents(self) -> tuple[Array, Array]:
         """A different number for each row of a table, which a row with the same label and values has in the other."""
-        old, new = ([name for name, it in table.columns.items() if it.slot >= 0] for table in (self.old, self.new))
-        shared, found = sorted(set(old) & set(new)), []
+        shared, found = sorted(_measured(self.old) & _measured(self.new)), []
         for table, labels in zip((self.old, self.new), self._labels or (None, None), strict=True):
             keys = np.zeros(table.rows, np.uint64) if labels is None else pd.util.hash_array(np.asarray(labels))
             for name in shared:
@@ -88,13 +99,20 @@ class SameRows:
         """Of a mask of old rows: a mask of them in the new table, and a mask of those that are not there."""
         found, lost, unnamed = np.zeros(self.new.rows, bool), np.zeros_like(chosen), chosen
         if self._labels:
-            old, new = self._labels
-            unnamed = chosen & (_among(old, old.filter(~chosen)) | np.asarray(pc.equal(old, "")))
-            found, lost = _among(new, old.filter(chosen & ~unnamed)), chosen & ~unnamed & ~_among(old, new)
+            encoded = pa.concat_arrays(
+                [pa.array([""]), *(it.cast(pa.string()) for it in self._labels)]
+            ).dictionary_encode()
+            old, new = np.split(np.asarray(encoded.indices)[1:], [self.old.rows])
+            picked, before, after = (
+                np.bincount(it, minlength=len(encoded.dictionary)) for it in (old[chosen], old, new)
+            )
+            tells = (picked == before) & (before == after)  # all its rows are chosen, and it has as many now
+            tells[0] = False  # the blank one
+            found, unnamed = tells[new], chosen & ~tells[old]
         if unnamed.any():
-            before, after = self._contents
-            found[np.flatnonzero(pd.Index(after).isin(before[unnamed]))] = True
-            lost |= unnamed & ~pd.Index(before).isin(after)
+            old, new = self._contents
+            found[np.flatnonzero(pd.Index(new).isin(old[unnamed]))] = True
+            lost = unnamed & ~pd.Index(old).isin(new)
         return found, lost
 
     def follow(self, rows: Rows, what: str, dropped: list[str]) -> Rows:
@@ -102,7 +120,7 @@ class SameRows:
             return rows
         found, lost = self.find(rows.mask(self.old.rows))
         if not found.any():
-            dropped.append(what)
+            dropped.append(f"{what}, since none of those rows can be found")
         elif lost.any():
             dropped.append(f"{what}, for {count(int(lost.sum()), 'row')} that cannot be found")
         return Rows.of_mask(found)
@@ -116,5 +134,5 @@ class SameRows:
         )
 
 
-def _among(labels: Arrow, others: Arrow) -> Array:
-    return np.array(pc.is_in(labels, others))
+def _measured(table: Dataset) -> set[str]:
+    return {name for name, column in table.columns.items() if column.slot >= 0 and column.reason is not Reason.COUNTER}

@@ -19,7 +19,7 @@ from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Role, label_of
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.infer.vocabulary import plain
-from pca_dash.tables.more_rows import reading_notes
+from pca_dash.tables.more_rows import numbers_among_words, reading_notes
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.tables.timeline import timeline
 from pca_dash.wording import count, listing, shorten, when
@@ -78,13 +78,13 @@ class NewRows:
 
 def place(recipe: Recipe, dataset: Dataset) -> NewRows:
     """Columns are matched by name. A row with a gap is placed only if the fit filled gaps; a note says which."""
-    inputs, steps, label = _inputs(recipe, dataset), recipe.steps, _label(recipe, dataset)
-    values, notes, filled = inputs, reading_notes(dataset), None
+    notes, steps, label, filled = reading_notes(dataset), recipe.steps, _label(recipe, dataset), None
+    values = inputs = _inputs(recipe, dataset, notes)
     if steps and isinstance(steps[0], Changes):
         values, steps = _changes(steps[0], dataset, inputs, notes), steps[1:]
     prepared = readable = run(steps, values)
     if recipe.filling:
-        prepared, filled = _with_fills(recipe, recipe.filling, steps, values, prepared)
+        prepared, filled = _with_fills(recipe.filling, steps, values, prepared)
         if len(some := np.flatnonzero(filled.any(1))):
             text = (
                 f"Placed {count(len(some), 'new row')} with gaps by their other cells: {_some(dataset, label, some)}."
@@ -116,6 +116,8 @@ def _is_whole(rows: Array) -> Array:
 
 
 def _changes(step: Changes, dataset: Dataset, values: Array, notes: list[Note]) -> Array:
+    if dataset.rows < 2:
+        raise InputError("A change needs the row before it too. Add that to the new rows.")
     found = filter(None, _matching(dataset, [step.column]))
     first = {name: dataset.columns[name]._replace(role=Role.LABEL) for name in found}
     time = timeline(dataset, first | {name: column for name, column in dataset.columns.items() if name not in first})
@@ -146,7 +148,7 @@ def _label(recipe: Recipe, dataset: Dataset) -> str | None:
     return fitted or (None if own in recipe.groups else own)
 
 
-def _with_fills(recipe: Recipe, how: Filling, steps: list[Step], values: Array, prepared: Array) -> tuple[Array, Array]:
+def _with_fills(how: Filling, steps: list[Step], values: Array, prepared: Array) -> tuple[Array, Array]:
     """What the fit's way of filling settles on: the mean, or the expected value under probabilistic PCA."""
     filled, gappy = np.zeros(prepared.shape, bool), np.flatnonzero(~_is_whole(prepared))
     (p, rank), prepared = how.loadings.shape, prepared.copy(order="K") if len(gappy) else prepared
@@ -157,13 +159,13 @@ def _with_fills(recipe: Recipe, how: Filling, steps: list[Step], values: Array, 
         rows = rows[is_sound & (np.isnan(prepared[rows]).mean(1) <= how.most)]
         filled[rows] = gaps = np.isnan(prepared[rows])
         precision = (~gaps @ products).reshape(len(rows), rank, rank) + np.eye(rank)
-        known = np.where(gaps, 0, recipe.scaling.apply(prepared[rows]))
+        known = np.where(gaps, 0, how.scaling.apply(prepared[rows]))
         expected = np.linalg.solve(precision, (known @ how.loadings)[..., None])[..., 0] @ how.loadings.T
-        prepared[rows] = np.where(gaps, recipe.scaling.undo(expected, expected), prepared[rows])
+        prepared[rows] = np.where(gaps, how.scaling.undo(expected, expected), prepared[rows])
     return prepared, filled
 
 
-def _inputs(recipe: Recipe, dataset: Dataset) -> Array:
+def _inputs(recipe: Recipe, dataset: Dataset, notes: list[Note]) -> Array:
     """It is a view of the table's numbers, if they can serve as they are."""
     inputs, needed = recipe.inputs, recipe.table.needed
     found = {name: match for name, match in zip(needed, _matching(dataset, needed), strict=True) if match}
@@ -177,6 +179,8 @@ def _inputs(recipe: Recipe, dataset: Dataset) -> Array:
         return dataset.numbers[:, slots[0] : slots[-1] + 1]
     values = np.full((dataset.rows, len(inputs)), np.nan, order="F")
     values[:, slots >= 0] = dataset.numbers[:, slots[slots >= 0]]
+    if worded := [place for place in np.flatnonzero(slots < 0) if inputs[place] not in recipe.indicators]:
+        values[:, worded] = numbers_among_words(dataset, [found[inputs[place]] for place in worded], notes)
     for place, name in enumerate(inputs if recipe.gap_codes else ()):
         values[np.isin(values[:, place], recipe.gap_codes.get(name, ())), place] = np.nan
     for category in {indicator.column for indicator in recipe.indicators.values()} & found.keys():

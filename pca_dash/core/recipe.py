@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from pca_dash import storing
+from pca_dash.core.decompose import decompose, reduce_rows
 from pca_dash.core.model import Model
 from pca_dash.core.preprocess import gaps
 from pca_dash.core.preprocess.changes import Changes
@@ -48,6 +49,7 @@ class ByName:
 
 class Filling(NamedTuple):
     most: float  # the share of a row that may be gaps
+    scaling: Scaling  # the fill's own, which standardises and knows no weights
     loadings: Array  # of probabilistic PCA, in units of the noise; with no columns, a gap gets the mean
 
 
@@ -84,7 +86,7 @@ class Recipe:
             model.key.is_amounts or model.key.shares,
             model.variables,
             model.scaling,
-            _filling(model),
+            model.remember("filling", lambda: _filling(model)),
         )
 
     def source_of(self, name: str) -> str:
@@ -94,9 +96,13 @@ class Recipe:
 def _filling(model: Model) -> Filling | None:
     if not (fill := model.prepared.complete.fill):
         return None
-    loadings = np.zeros((len(model.variables), 0))
-    if rank := min(fill.rank or 0, model.rank - 1):
-        values, size = model.eigenvalues[:rank], min(len(model.rows) - 1, len(model.variables))
-        noise = max((model.scaling.total_variance - values.sum()) / (size - rank), LEAST_NOISE * values[0])
-        loadings = model.loadings(range(rank)) * np.sqrt(np.maximum(values / noise - 1, 0))
-    return Filling(gaps.most_in_a_row(model.key.missing), loadings)
+    complete, picked, most = model.prepared.complete, model.prepared.picked, gaps.most_in_a_row(model.key.missing)
+    if not fill.rank:
+        return Filling(most, model.scaling, np.zeros((len(picked), 0)))
+    reduced = complete.reduced if model.weights is None else reduce_rows(complete.values)
+    found = decompose(reduced, picked, Scaling(reduced.mean[picked], reduced.deviation[picked], 1))
+    values = found.eigenvalues[: min(fill.rank, len(found.eigenvalues) - 1)]
+    left = min(reduced.rows - 1, len(picked)) - len(values)
+    noise = max((len(picked) - values.sum()) / left, LEAST_NOISE * found.eigenvalues[0])
+    loadings = found.loadings(np.arange(len(values))) * np.sqrt(np.maximum(values / noise - 1, 0))
+    return Filling(most, found.scaling, loadings)

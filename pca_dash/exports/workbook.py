@@ -44,9 +44,7 @@ def write(tables: dict[str, Table], about: list[str]) -> Iterator[bytes]:
     left_out = {name: why for name, table in tables.items() if (why := why_left_out(name, table))}
     skeleton, spliced = io.BytesIO(), {}
     with xlsxwriter.Workbook(skeleton, {"in_memory": True}) as book:
-        book.set_properties(
-            {"created": datetime.datetime(2000, 1, 1)}
-        )  # so that the same analysis gives the same bytes
+        book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # the same analysis gives the same bytes
         bold, wrapped = (
             book.add_format({"bold": True, "bottom": 1}),
             book.add_format({"text_wrap": True, "valign": "top"}),

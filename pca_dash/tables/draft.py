@@ -43,6 +43,7 @@ class Draft:
     gap_codes: dict[str, list[float]] = field(default_factory=dict)  # the numbers that were read as gaps
     descriptions: dict[str, str] = field(default_factory=dict)
     annotations: dict[str, dict[str, str]] = field(default_factory=dict)  # what each such row says of each column
+    is_interpreted: bool = False  # as a table is that an analysis file stored from memory
 
     @property
     def rows(self) -> int:

@@ -13,9 +13,13 @@ import pandas as pd
 
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
+from pca_dash.tables.arrays import Array
+from pca_dash.tables.columns import named
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.from_frame import array_draft
 from pca_dash.tables.notes import Note, Rank, Topic
+from pca_dash.tables.parsing import numbers
+from pca_dash.tables.parsing.numbers import Cell
 from pca_dash.tables.reading import Reading
 from pca_dash.tables.sources import Source, as_dataset
 
@@ -70,3 +74,12 @@ def reading_notes(dataset: Dataset) -> list[Note]:
     doubts = (question.text.rpartition(". ")[0] for question in dataset.doubts if question.topic in OF_CELLS)
     said = [*dataset.remarks, *(Note(f"{text}.", Rank.WARNING) for text in doubts if text)]
     return [Note(f"New rows: {note.text}", note.rank, rows=note.rows) for note in said]
+
+
+def numbers_among_words(dataset: Dataset, names: list[str], notes: list[Note]) -> Array:
+    """In a few rows, a few words make a column of numbers look like text."""
+    mark, texts = dataset.reading.decimal or ".", [dataset.text(name) for name in names]
+    parsed = [numbers.parse(text, mark) for text in texts]
+    if worded := [name for name, found in zip(names, parsed, strict=True) if (found.sorts == Cell.WORD).any()]:
+        notes.append(Note(f"New rows: Read the words in {named(worded)} as gaps.", Rank.OMISSION))
+    return np.column_stack([found.values for found in parsed])

@@ -42,7 +42,9 @@ def read_file(path: Path, reading: Reading, settings: Settings, name: str | None
         raise InputError(NO_ROWS)
     draft.notes += table.notes
     draft.questions += table.questions
-    reading = _interpret(draft, replace(reading, member=table.member), typed_by_hand=table.format in GRIDS)
+    reading = replace(reading, member=table.member)
+    if not draft.is_interpreted:
+        reading = _interpret(draft, reading, typed_by_hand=table.format in GRIDS)
     return replace(reshape(assemble(name or path.name, draft, reading), settings, draft.annotations), origin=origin)
 
 

@@ -59,16 +59,17 @@ class Reading(Checked):
         )
 
     @property
-    def sample_patterns(self) -> tuple[str, ...]:
-        """The others name the rows of this one file."""
-        return tuple(pattern for pattern in self.samples if "*" in pattern)
+    def without_sample_names(self) -> "Reading":
+        """For a transposed table, whose columns as saved are the rows of this one file."""
+        patterns = tuple(pattern for pattern in self.samples if "*" in pattern)
+        dashes = "zero" if self.zero_dashes else self.dashes
+        return replace(self, samples=patterns, dashes=dashes, zero_dashes=(), numbers=())
 
     @property
     def for_more_rows(self) -> "Reading":
         """The choices that another file must share for its numbers to mean the same."""
-        return replace(
+        reading = replace(
             self.reshaping,
-            samples=self.sample_patterns,
             scale=self.scale,
             dashes=self.dashes or "gap",
             zero_dashes=self.zero_dashes,
@@ -82,3 +83,4 @@ class Reading(Checked):
             lower_tables=self.lower_tables,
             marks_like=(self.separator or "", self.decimal or ""),
         )
+        return reading.without_sample_names if self.transpose else reading

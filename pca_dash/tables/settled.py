@@ -37,7 +37,7 @@ class Settled:
         return cls(asked, dataset.reading, roles, dataset.rows, _checksum(dataset))
 
     def read(self, read: Callable[[Reading], Dataset]) -> Dataset:
-        """As it was read then; or else with a warning."""
+        """As it was read then; or else with a warning. Roles go by name, so they hold in either case."""
         try:
             first = read(self.asked)
         except InputError:

@@ -26,7 +26,7 @@ def still_possible(context: Context) -> Context:
     """Without new rows that have gone, or the choices that stop the fit by naming what is not there."""
     try:
         if context.state.panels.new:
-            context.tables.new_rows(context.state.place.d, context.state.panels.new)
+            context.tables.beside(context.state.place.d, context.state.panels.new)
     except GoneError:
         context.notices.append("The new rows of this link are no longer on the server, so they are not shown.")
         context = context.changed({"new": None})

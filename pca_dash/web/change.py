@@ -72,6 +72,7 @@ def register(app: Dash, tables: OpenTables) -> None:
             showing.link = href
             actions = [] if "url.href" in shown else actions  # Back cancels what is still under way
 
+        showing.is_worked_on = bool(actions) or (showing.is_worked_on and link is None)
         context, notice, has_changed = follow(tables, showing, link, actions)
 
         if has_changed:

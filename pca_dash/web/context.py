@@ -32,7 +32,7 @@ from pca_dash.web.state import State
 from pca_dash.web.storage.heavy_jobs import is_heavy, is_small
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.recent import InBrowser, OnDisk, Recent
-from pca_dash.web.storage.uploads import Upload
+from pca_dash.web.storage.uploads import NO_OWNER, Upload
 
 Props: TypeAlias = dict[str, Any]  # by "id.property", as Dash names an output
 Changes: TypeAlias = Mapping[str, Any]  # by the name of a field of the state
@@ -66,6 +66,7 @@ class Showing(BaseModel):
     screen: Screen = Screen()
     searches: dict[str, str] = {}  # by dropdown
     awaited: dict[str, str] = {}  # slow work that the browser has come back for, and of which fit
+    is_worked_on: bool = False  # and not only reached by a link, or by Back
     touched: list[str] = []  # graphs in which Plotly has drawn its own idea of a gesture
 
 
@@ -88,10 +89,19 @@ class Context:
 
     @property
     def owner(self) -> str:
-        return owner_of_request(self.tables) or ""
+        """Without a cookie, a browser can own only what has no owner."""
+        return owner_of_request(self.tables) or NO_OWNER
 
     def may_delete(self, upload: Upload) -> bool:
         return is_at_own_computer(self.tables) or upload.belongs_to(self.owner)
+
+    def verify_files(self) -> None:
+        """What is in memory may be sound although the disk is not."""
+        place, tables = self.state.place, self.tables
+        if tables.is_upload(place.d):
+            tables.store.find(place.d).verify()
+        for token in filter(None, [place.annotate, self.state.panels.new]):
+            tables.beside(place.d, token).verify()
 
     def recent(self, in_browser: object = None) -> Recent:
         return OnDisk(self.tables.store.space) if is_at_own_computer(self.tables) else InBrowser(in_browser)
@@ -140,7 +150,7 @@ class Context:
         tables, sheet, upload = (
             self.tables,
             self.state.panels.new_sheet,
-            self.tables.new_rows(self.state.place.d, token),
+            self.tables.beside(self.state.place.d, token),
         )
 
         def place() -> new_rows.NewRows:
@@ -155,7 +165,7 @@ class Context:
 
     @property
     def new_sheets(self) -> list[str]:
-        return self.tables.preview(self.tables.new_rows(self.state.place.d, self.state.panels.new), Reading()).sheets
+        return self.tables.preview(self.tables.beside(self.state.place.d, self.state.panels.new), Reading()).sheets
 
     @lazy
     def fit_key(self) -> str:

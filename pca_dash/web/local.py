@@ -21,7 +21,7 @@ from pca_dash.web.app import create_app
 from pca_dash.web.state import State
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.receiving import receive
-from pca_dash.web.storage.uploads import TOKEN_BYTES
+from pca_dash.web.storage.uploads import NO_OWNER, TOKEN_BYTES
 
 USUAL_PORT = 8050
 
@@ -35,7 +35,7 @@ def serve_file(file: Path | None, host: str, port: int | None, open_browser: boo
                     tables,
                     iter(lambda: source.read(1 << 20), b""),
                     file.name,
-                    "" if tables.is_personal else secrets.token_hex(),
+                    NO_OWNER if tables.is_personal else secrets.token_hex(),
                 ).address
         except OSError as error:
             raise InputError(f"Cannot open {file.name!r}: {error.strerror}. Check the path.") from None

@@ -6,6 +6,7 @@ from flask import Response, request
 
 from pca_dash.web.security import LOOPBACK
 from pca_dash.web.storage.open_tables import OpenTables
+from pca_dash.web.storage.uploads import NO_OWNER
 
 COOKIE, YEAR = "pca-dash-owner", 365 * 86400
 PROXY_HEADERS = "Forwarded", "X-Forwarded-For", "X-Real-IP"
@@ -18,8 +19,8 @@ def is_at_own_computer(tables: OpenTables) -> bool:
 
 
 def owner_of_request(tables: OpenTables) -> str | None:
-    """Empty at one's own computer, where any browser is the owner. None if this one has uploaded nothing yet."""
-    return "" if is_at_own_computer(tables) else request.cookies.get(COOKIE) or None
+    """None if this browser has uploaded nothing yet."""
+    return NO_OWNER if is_at_own_computer(tables) else request.cookies.get(COOKIE) or None
 
 
 def mark_as_owner(response: Response, owner: str, path: str) -> None:

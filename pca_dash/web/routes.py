@@ -93,6 +93,7 @@ def _file(context: Context, name: str) -> tuple[str, Iterable[bytes]]:
     if context.model_file:
         return name, model_files.write(name, context.model_file.model, new)
     if name in ANALYSIS_FILES:
+        context.verify_files()
         has_data, stem = ANALYSIS_FILES[name].has_data, context.dataset.name.partition(".")[0]
         saved_as = f"{stem}-{name}" if stem else name
         return saved_as, writer.blocks(context.presented, has_data, new)

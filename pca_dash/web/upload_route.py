@@ -29,7 +29,7 @@ def register(blueprint: Blueprint, tables: OpenTables, prefix: str) -> None:
             return {}
         name = PurePosixPath(request.args.get("name", "").replace("\\", "/")).name[:200] or "table"
         if FOR_THE_OPEN_ANALYSIS & request.args.keys():
-            return {"token": tables.store.add(_blocks(), name, owner, lambda _: True)}
+            return {"token": tables.store.add(_blocks(), name, owner)}
         token, address, problem = receive(tables, _blocks(), name, owner)
         return {"url": prefix + address, "token": token} | ({"error": problem.for_page} if problem else {})
 

@@ -1,14 +1,16 @@
 import re
+import subprocess
 
 import pytest
 
 from tests import harness
 from tests.tables import orchard
+from tests.visitor import Visitor
 
 CSV = orchard().to_csv(index=False)
 
 
-def nginx(folder, replicas):
+def nginx(folder, replicas, edit=str):
     """The shipped configuration, with this machine's ports and log."""
     server = harness.Server(
         [harness.find_nginx(), "-p", folder, "-c", folder / "nginx.conf", "-e", "stderr"], prefix="/pca/"
@@ -18,7 +20,7 @@ def nginx(folder, replicas):
     shipped = shipped.replace("listen 8080", f"listen 127.0.0.1:{server.port}").replace(
         "/dev/stderr", str(folder / "nginx.log")
     )
-    shipped = shipped.replace("$request_time", "$request_time $upstream_addr")
+    shipped = edit(shipped).replace("$request_time", "$request_time $upstream_addr")
     temporary = " ".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {temporary} {shipped} }}"
@@ -48,6 +50,38 @@ def test_two_replicas_behind_nginx_under_a_prefix(visit, save, tmp_path):
         log = (tmp_path / "nginx.log").read_text() + (tmp_path / "server.log").read_text()
         assert not re.search(re.search("d=([^&]+)", board.page.url)[1] + "|private", log)
         forgive_lost_requests(board)
+
+
+def test_behind_tls_and_a_sign_in(visit, save, tmp_path):
+    key, certificate, port = tmp_path / "key.pem", tmp_path / "certificate.pem", harness.free_port()
+    signing = f"openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout {key} -out {certificate}"
+    subprocess.run(signing.split(), check=True, capture_output=True)
+    guarded = f"""
+        listen 127.0.0.1:{port} ssl; ssl_certificate {certificate}; ssl_certificate_key {key};
+        location = /pca/healthz {{ return 200 OK; }}
+        location = /sign-in {{ add_header Set-Cookie "session=yes; Secure"; return 302 /pca/; }}
+        location = /auth {{ internal; if ($cookie_session) {{ return 204; }} return 401; }}
+        location /pca/ {{ auth_request /auth;"""
+    with (
+        harness.gunicorn(tmp_path, workers=1, prefix="/pca/") as app,
+        nginx(tmp_path, [app], lambda text: text.replace("location /pca/ {", guarded)) as proxy,
+    ):
+        assert [Visitor(proxy.url).fetch(route, CSV.encode())[0] for route in ("upload", "")] == [401, 401]
+        board = visit(f"https://127.0.0.1:{port}/sign-in", ignore_https_errors=True).upload(save(CSV))
+        assert "centred only" in board.click("#standardise input").text("#account")
+        assert b"Tree A0" in board.click("#export summary").download("[data-download='scores.csv']")
+        assert all(cookie["secure"] for cookie in board.context.cookies())
+        board.page.once("dialog", lambda dialog: dialog.accept())
+        assert "is deleted" in board.press("Delete now").text(".problem")
+
+
+def test_an_upload_waits_for_a_busy_server_and_a_full_one_says_so(visit, save, tmp_path):
+    with harness.gunicorn(tmp_path, workers=1, quota_mb=5) as server:
+        board = visit(server.url)
+        board.page.route("**/upload?*", lambda route: route.fulfill(status=429), times=1)
+        assert "24 of 24" in board.upload(save(CSV)).text("#account")
+        assert "storage is full" in board.upload(save(CSV * 30_000)).text(".problem")
+        board.faults.remove(next(fault for fault in board.faults if "429" in fault))
 
 
 def test_the_page_says_when_the_server_is_away_and_recovers(visit, save, tmp_path):

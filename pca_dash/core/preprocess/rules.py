@@ -15,6 +15,7 @@ from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Kind, named
 from pca_dash.tables.dataset import Dataset, no_such_column
 from pca_dash.tables.infer.vocabulary import plain
+from pca_dash.tables.notes import Note, Rank
 from pca_dash.tables.parsing.dates import DAY
 from pca_dash.tables.parsing.numbers import USUAL_GAPS
 from pca_dash.tables.timeline import days_of
@@ -63,11 +64,23 @@ class Rule(NamedTuple):
                 raise InputError(f"{self.column} holds numbers. Write one such as 1234.5, and not {self.value!r}.")
             values = dataset.values(self.column)
             return np.asarray(COMPARISONS[self.sign](values, number) & ~np.isnan(values))
+        return self._of_levels(dataset, self._level(dataset) or "")
+
+    def _level(self, dataset: Dataset) -> str | None:
         names = levels(dataset, self.column).names
-        level = _spelled(self.value, names) or (BLANK if self.value in USUAL_GAPS else None)
-        if level is None and self.sign in ("=", "!="):
-            raise InputError(f"No row has {self.value!r} in {self.column}. Its values are {named(names, 8)}.")
-        return self._of_levels(dataset, level or "")
+        return _spelled(self.value, names) or (BLANK if self.value in USUAL_GAPS else None)
+
+    def doubts(self, dataset: Dataset) -> list[Note]:
+        """A category that no row has may be mistyped. Leaving it out is still sound, as for next month's file."""
+        column = dataset.columns[self.column]
+        is_of_category = column.kind is Kind.TEXT and (column.slot < 0 or _number(self.value) is None)
+        if not is_of_category or _unquoted(self.value) in ("", BLANK) or self._level(dataset):
+            return []
+        names = named(levels(dataset, self.column).names, 8)
+        said = f"No row has {self.value!r} in {self.column}. Its values are {names}."
+        if self.sign == "=":
+            raise InputError(said)
+        return [Note(said, Rank.WARNING)]
 
     def _of_levels(self, dataset: Dataset, level: str) -> Array:
         if self.sign not in ("=", "!="):

@@ -150,6 +150,7 @@ def _choose(dataset: Dataset, options: Options) -> _Choice:
     by_rule = np.ones(dataset.rows, bool)
     if parsed := [rules.Rule.parse(text, dataset.columns) for text in options.where]:
         by_rule, said = rules.meeting(dataset, parsed), rules.in_words(parsed)
+        notes += [note for rule in parsed for note in rule.doubts(dataset)]
         if (left := int(np.sum(by_rule & ~excluded))) < LEAST_ROWS:
             raise InputError(f"Keeping {said} leaves {count(left, 'row')}, and PCA needs at least {LEAST_ROWS}.")
         text = f"Kept the {count(int(by_rule.sum()), 'row')} where {said}, and left out {np.sum(~by_rule):,}."

@@ -17,7 +17,7 @@ from pca_dash.tables.columns import ROLE_OPTIONS
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.reading import Reading
 from pca_dash.tables.sample_sheet import annotated
-from pca_dash.wording import shorten
+from pca_dash.wording import listing, shorten
 
 DRAWN_BY = {"colour": "colouring by", "shape": "shapes by"}  # choices of presentation that name a column
 
@@ -31,7 +31,7 @@ def rerun(
     earlier: Earlier, read: Callable[[Reading], Dataset], given: Mapping[str, Any], sheet: Dataset | None = None
 ) -> Rerun:
     """The `given` choices of reading and fitting, and any `sheet`, take the place of the earlier ones."""
-    dropped: list[str] = []
+    dropped = [f"{listing(earlier.unsaved)}, which were not saved without the data"] if earlier.unsaved else []
     dataset, reading = table.read_alike(earlier.settled, read, among(given, Reading), dropped)
     if dataset.columns.keys().isdisjoint(earlier.settled.roles):
         raise InputError(f"The table has none of the columns of {shorten(earlier.name)}. Open it as a new analysis.")
@@ -42,7 +42,7 @@ def rerun(
         same = SameRows(earlier.analysis.dataset, dataset, options)
         options = same.followed_options(dropped)
         style["selected"] = same.follow(Rows.parse(str(style.get("selected", ""))), "the selection", dropped)
-    options = _overridden(possible(dataset, options, dropped), among(given, Options))
+    options = _overridden(possible(dataset, options, dropped), among(given, Options), dropped)
     if options.clusters and "cluster_name" not in given:
         options = matching.with_same_clusters(earlier.analysis, dataset, options, dropped)
     first = Analysis.fit(dataset, replace(options, flip=(), component_name=()), lenient=True)
@@ -71,10 +71,12 @@ def _with_sheet(
     return dataset
 
 
-def _overridden(options: Options, given: Mapping[str, Any]) -> Options:
+def _overridden(options: Options, given: Mapping[str, Any], dropped: list[str]) -> Options:
     """Roles are added to the earlier ones."""
     asked = Options(**given)
     others = {name: value for name, value in given.items() if name not in (*ROLE_OPTIONS, "label")}
+    lists = [name for name in others if isinstance(old := getattr(options, name), tuple | Rows) and old]
+    dropped += [f"the earlier choice of {name.replace('_', ' ')}, for the one now given" for name in lists]
     scaling: dict[str, Any] = {"pareto": False} if "standardise" in given else {}
     return replace(table.with_roles(options, asked.roles()), **scaling | others)
 

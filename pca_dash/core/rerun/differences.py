@@ -18,6 +18,7 @@ def differences(earlier: Earlier, analysis: Analysis, found: list[Partner], drop
     kept = analysis.components
     said = [
         _rows(earlier, analysis),
+        _unfitted(earlier, analysis),
         *_columns(earlier, analysis),
         when(dropped, f"These choices no longer apply: {'; '.join(dict.fromkeys(dropped))}."),
         when(kept != earlier.kept, f"It keeps {count(kept, 'component')}, and not {earlier.kept}."),
@@ -31,14 +32,25 @@ def _rows(earlier: Earlier, analysis: Analysis) -> str:
     if not earlier.analysis:
         return f"The fit has {count(len(analysis.model.rows), 'row')}, and that of {then} had {earlier.settled.rows:,}."
     old = earlier.analysis.dataset
-    found, lost = SameRows(old, new, earlier.options).find(np.ones(old.rows, bool))
-    if found.all() and not lost.any() and old.rows == new.rows:
-        return f"It has the same {count(new.rows, 'row')} as {then}."
+    same = SameRows(old, new, earlier.options)
+    found, lost = same.find(np.ones(old.rows, bool))
     if found.all() and not lost.any():
-        return f"It has {count(new.rows, 'row')}, with the same labels as the {old.rows:,} of {then}."
+        alike = "labels" if same.has_labels else "values"
+        return f"It has {count(new.rows, 'row')}, with the same {alike} as the {old.rows:,} of {then}."
     gained, gone = _some(new, analysis, ~found), _some(old, earlier.analysis, lost)
     moves = filter(None, [when(gained, f"gained {gained}"), when(gone, f"lost {gone}")])
     return f"Against {then}, it has {' and '.join(moves)}."
+
+
+def _unfitted(earlier: Earlier, analysis: Analysis) -> str:
+    """New rows may all fall to a rule, or lack a line in the sample sheet."""
+    if not earlier.analysis:
+        return ""
+    now, then = (it.dataset.rows - len(it.model.rows) for it in (analysis, earlier.analysis))
+    said = when(now != then, f"The fit leaves out {count(now, 'row')}, where it left out {then:,}.")
+    if (joined := analysis.dataset.joined) and joined.matched < joined.table.rows:
+        said += f" The sample sheet matches only {count(joined.matched, 'row')}."
+    return said.strip()
 
 
 def _some(table: Dataset, analysis: Analysis, mask: Array) -> str:

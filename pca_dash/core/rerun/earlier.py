@@ -23,6 +23,7 @@ class Earlier:
     kept: int
     loadings: pd.DataFrame  # as they were shown
     analysis: Analysis | None  # None if it was saved without data
+    unsaved: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Earlier":
@@ -37,4 +38,5 @@ class Earlier:
         if file.manifest.has_data:
             return cls.of(file.analysis())
         (name, settled), model = file.manifest.files["table"], file.model
-        return cls(name, settled, file.options, file.manifest.presentation, model.components, model.loadings, None)
+        style, unsaved = file.manifest.presentation, file.manifest.unsaved
+        return cls(name, settled, file.options, style, model.components, model.loadings, None, unsaved)

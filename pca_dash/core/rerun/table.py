@@ -50,7 +50,7 @@ def _readings(then: Settled) -> Iterator[Reading]:
     reading = replace(reading, transpose=was.transpose or then.asked.transpose)
     yield replace(reading, member=was.member, sheet=was.sheet)
     yield (reading := replace(reading, **dict.fromkeys(WHERE_IT_LAY)))  # type: ignore[arg-type]
-    yield (reading := replace(reading, samples=reading.sample_patterns, **dict.fromkeys(OF_ONE_FILE)))  # type: ignore[arg-type]
+    yield (reading := replace(reading.without_sample_names if was.transpose else reading, **dict.fromkeys(OF_ONE_FILE)))  # type: ignore[arg-type]
     yield replace(reading, transpose=False, names=None, samples=(), pivot=(), absent_as_zero=False)
     yield Reading()
 

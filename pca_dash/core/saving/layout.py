@@ -14,6 +14,8 @@ from pca_dash.tables.settled import Settled
 
 FORMAT = 1
 MANIFEST, MODEL = "pca-dash.json", "model.json"
+# The choices of presentation that a rerun carries to another table. The others are checked where they are drawn.
+CARRIED: dict[str, Any] = {"x": int, "y": int, "colour": str, "shape": str, "add": list, "selected": str}
 Part = Literal["table", "sheet", "new"]
 
 
@@ -29,3 +31,4 @@ class Manifest:
     files: dict[Part, Original]  # without data, it still describes the table
     options: dict[str, Any]
     presentation: dict[str, Any]
+    unsaved: tuple[str, ...] = ()  # in words, the kinds of choices that were left out with the data

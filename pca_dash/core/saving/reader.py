@@ -1,7 +1,6 @@
 """Opening an analysis file, which may be damaged, or come from anyone."""
 
 import json
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ from pca_dash.core.options import Options
 from pca_dash.core.preprocess.fill import MOST_RANK
 from pca_dash.core.preprocess.step import run
 from pca_dash.core.saved_model import SavedModel
-from pca_dash.core.saving.layout import FORMAT, MANIFEST, MODEL, Manifest, Part
+from pca_dash.core.saving.layout import CARRIED, FORMAT, MANIFEST, MODEL, Manifest, Part
 from pca_dash.errors import InputError, LimitError
 from pca_dash.settings import MB, Settings
 from pca_dash.storing import from_json
@@ -25,6 +24,7 @@ from pca_dash.tables.dataset import Dataset, Origin
 from pca_dash.tables.formats.signatures import is_analysis
 from pca_dash.tables.reader import read_file
 from pca_dash.tables.sample_sheet import annotated
+from pca_dash.temporary import temporary_copy
 
 DAMAGED = "The analysis file is damaged or cut off. Copy or save it again."
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, TypeError, LookupError
@@ -56,6 +56,8 @@ class AnalysisFile:
                 settings.check_size(archive.getinfo(part).file_size, "Unpacked, the file")
             settings.check_shape(0, len(model.recipe.inputs), "The model")
             _check_shapes(model)
+            if not all(isinstance(value, CARRIED.get(name, object)) for name, value in manifest.presentation.items()):
+                raise TypeError
             found = cls(path, settings, manifest, model)
             _ = found.options, manifest.files["table"]
         return found
@@ -70,9 +72,7 @@ class AnalysisFile:
 
     def dataset(self, part: Part) -> Dataset:
         name, settled = self.manifest.files[part]
-        with tempfile.TemporaryDirectory() as folder:
-            with (path := Path(folder, part)).open("wb") as file:
-                file.writelines(self.blocks(part))
+        with temporary_copy(lambda: self.blocks(part)) as path:
             dataset = settled.read(lambda reading: read_file(path, reading, self.settings, name))
         return replace(dataset, origin=Origin.at(self.path, settled.asked, part))
 
@@ -117,6 +117,7 @@ def _check_shapes(model: SavedModel) -> None:
         *((loadings, (p, kept)) for loadings in (model.kept.loadings, model.kept.score_weights, yardstick.loadings)),
         *((values, (rank,)) for values in (spectrum.eigenvalues, spectrum.shuffled) if values is not None),
         (yardstick.eigenvalues, (kept,)),
+        *([(recipe.filling.scaling.apply(np.ones(p)), (p,))] if recipe.filling else []),
     ]
     filled = recipe.filling.loadings.shape if recipe.filling else (p, 0)
     is_sound = 0 < kept <= rank and kept < yardstick.rows and filled in {(p, some) for some in range(MOST_RANK + 1)}

@@ -1,6 +1,5 @@
 """Writing an analysis file."""
 
-import io
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -18,14 +17,14 @@ from pca_dash.core.rows import Rows
 from pca_dash.core.saved_model import SavedModel
 from pca_dash.core.saving.layout import FORMAT, MANIFEST, MODEL, Manifest, Original, Part
 from pca_dash.storing import to_json
-from pca_dash.tables.columns import Kind, Reason, Role
+from pca_dash.tables.columns import ROLE_OPTIONS, Kind, Reason, Role
 from pca_dash.tables.dataset import Dataset, Origin
+from pca_dash.tables.formats.parquet import write_as_read
 from pca_dash.tables.reading import Reading
 from pca_dash.tables.settled import Settled
 from pca_dash.writing import check_not_an_input, write_whole
 
-# A table that has no file is stored as it was read, so nothing in it is to be interpreted again.
-AS_IT_STANDS = Reading(transpose=False, keep_totals=True, keep_sentinels=True, keep_words=True, dashes="gap")
+UNTURNED = Reading(transpose=False)  # for a table that has no file, and is stored as it was read
 
 
 def save(analysis: Analysis, path: Path, data: bool, new: NewRows | None = None) -> None:
@@ -37,7 +36,7 @@ def save(analysis: Analysis, path: Path, data: bool, new: NewRows | None = None)
 def blocks(analysis: Analysis, data: bool, new: NewRows | None = None) -> Iterator[bytes]:
     if not data:
         return _without_data(analysis)
-    files = {part: _file_of(table) for part, table in _tables(analysis, new).items()}
+    files = {part: file_of(table) for part, table in _tables(analysis, new).items()}
     described = {part: original for part, (original, _) in files.items()}
     manifest = Manifest(FORMAT, True, described, _plain(choices_of(analysis.options)), _plain(analysis.presentation))
     return _archive(manifest, analysis.without_data, {part: content for part, (_, content) in files.items()})
@@ -47,13 +46,26 @@ def _without_data(analysis: Analysis) -> Iterator[bytes]:
     """Every choice that names or numbers a row is left out."""
     model = analysis.without_data
     settled, style = Settled.of(analysis.dataset.without_sheet), dict(analysis.presentation)
-    asked, reading = (replace(it, samples=it.sample_patterns) for it in (settled.asked, settled.reading))
+    asked, reading = settled.asked, settled.reading
+    if reading.transpose:
+        asked, reading = asked.without_sample_names, reading.without_sample_names
     table = Original(model.name, replace(settled, asked=asked, reading=reading, rows=model.yardstick.rows, checksum=0))
     of_rows = _columns_that_name_rows(analysis)
     style["colours"] = [colour for colour in style.get("colours", ()) if colour[0] not in of_rows]
-    style = {name: value for name, value in style.items() if value != [] and name not in ("selected", "find")}
-    options = _plain(choices_of(_without_rows(analysis.dataset, analysis.options, of_rows)))
-    return _archive(Manifest(FORMAT, False, {"table": table}, options, _plain(style)), model, {})
+    style = {
+        name: value for name, value in style.items() if value != [] and name not in ("selected", "declined", "find")
+    }
+    whole, options = analysis.options, _without_rows(analysis.dataset, analysis.options, of_rows)
+    lost = {
+        "the excluded rows": whole.exclude or whole.exclude_rows,
+        "the named groups": whole.named_group,
+        "the rules that name rows or groups": whole.where != options.where,
+        "the choices for single samples": asked != settled.asked,
+        "the sample sheet": analysis.dataset.joined,
+    }
+    unsaved = tuple(what for what, was_there in lost.items() if was_there)
+    manifest = Manifest(FORMAT, False, {"table": table}, _plain(choices_of(options)), _plain(style), unsaved)
+    return _archive(manifest, model, {})
 
 
 def _columns_that_name_rows(analysis: Analysis) -> set[str]:
@@ -70,7 +82,11 @@ def _columns_that_name_rows(analysis: Analysis) -> set[str]:
 def _without_rows(dataset: Dataset, options: Options, of_rows: set[str]) -> Options:
     rules = own_rules(dataset, options)
     where = tuple(rule for rule in rules if Rule.parse(rule, dataset.columns).column not in of_rows)
-    return replace(options, exclude=(), exclude_rows=Rows(), named_group=(), where=where)
+    # A choice may also wait for a transposed table to be turned back, and so name a row.
+    roles: dict[str, Any] = {
+        it: [name for name in getattr(options, it) if name in dataset.columns] for it in ROLE_OPTIONS
+    }
+    return replace(options, **roles, exclude=(), exclude_rows=Rows(), named_group=(), where=where)
 
 
 def _archive(manifest: Manifest, model: SavedModel, files: Mapping[Part, Iterable[bytes]]) -> Iterator[bytes]:
@@ -92,12 +108,11 @@ def _tables(analysis: Analysis, new: NewRows | None) -> dict[Part, Dataset]:
     return {part: table for part, table in tables.items() if table}
 
 
-def _file_of(table: Dataset) -> tuple[Original, Iterable[bytes]]:
+def file_of(table: Dataset) -> tuple[Original, Iterable[bytes]]:
     settled = Settled.of(table)
     if table.origin and table.origin.is_unchanged:
         return Original(table.name, settled), _bytes_of(table.origin)
-    table.to_frame().to_parquet(content := io.BytesIO(), index=False)
-    return Original(table.name, replace(settled, asked=AS_IT_STANDS, reading=AS_IT_STANDS)), [content.getvalue()]
+    return Original(table.name, replace(settled, asked=UNTURNED, reading=UNTURNED)), [write_as_read(table.to_frame())]
 
 
 def _bytes_of(origin: Origin) -> Iterator[bytes]:

@@ -1,22 +1,19 @@
 """Getting at a table that may lie inside an archive."""
 
-import errno
 import gzip
 import re
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from io import BufferedIOBase
 from pathlib import Path
-from typing import IO
 
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
 from pca_dash.tables.formats.signatures import Format, format_of, not_a_table, refuse_other_content, start_of
 from pca_dash.tables.notes import Note, Question, Rank, Topic
+from pca_dash.temporary import temporary_copy
 from pca_dash.wording import count, listing
 
 MOST_NESTED = 2
@@ -56,36 +53,28 @@ def unpacked(path: Path, member: str | None, settings: Settings, depth: int = 0)
         return
     if depth >= MOST_NESTED:
         raise InputError("The file is an archive inside other archives. Unpack it first.")
-    with tempfile.TemporaryDirectory() as folder:
-        target = Path(folder, "table")
-        try:
-            outer = _unzip(path, member, target, settings) if kind is Format.ZIP else _gunzip(path, target, settings)
-        except InputError:
-            raise
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
-            if getattr(error, "errno", None) == errno.ENOSPC:
-                raise
-            if kind is Format.ZIP and OFFICE_START.search(start[:100]):
-                raise InputError("The workbook is cut off or damaged. Copy or save it again.") from None
-            raise InputError("The archive is damaged or has a password. Unpack it first.") from None
-        if outer.format is Format.WORKBOOK:
-            yield outer
-        else:
-            with unpacked(target, None if outer.member else member, settings, depth + 1) as inner:
-                yield (
-                    replace(outer, path=inner.path, format=inner.format, notes=outer.notes + inner.notes)
-                    if outer.member
-                    else inner
-                )
+    try:
+        outer = _contents(path, member, settings) if kind is Format.ZIP else Table(path, Format.GZIP)
+        is_table = outer.format is Format.WORKBOOK
+        copy = None if is_table else temporary_copy(lambda: _blocks(path, outer.member, settings))
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError):
+        if kind is Format.ZIP and OFFICE_START.search(start[:100]):
+            raise InputError("The workbook is cut off or damaged. Copy or save it again.") from None
+        raise InputError("The archive is damaged or has a password. Unpack it first.") from None
+    if not copy:
+        yield outer
+        return
+    with copy as target, unpacked(target, None if outer.member else member, settings, depth + 1) as inner:
+        yield (
+            replace(outer, path=inner.path, format=inner.format, notes=outer.notes + inner.notes)
+            if outer.member
+            else inner
+        )
 
 
-def _gunzip(path: Path, target: Path, settings: Settings) -> Table:
-    with gzip.open(path) as source:
-        _copy(source, target, settings)
-    return Table(path, Format.GZIP)
-
-
-def _unzip(path: Path, asked: str | None, target: Path, settings: Settings) -> Table:
+def _contents(path: Path, asked: str | None, settings: Settings) -> Table:
     with zipfile.ZipFile(path) as archive:
         settings.check_size(sum(entry.file_size for entry in archive.infolist()), "Unpacked, the file")
         names = set(archive.namelist())
@@ -103,8 +92,6 @@ def _unzip(path: Path, asked: str | None, target: Path, settings: Settings) -> T
         if asked is not None and asked not in files:
             raise InputError(f"The archive has no file {asked!r}. Choose from {listing(tables, 20)}.")
         member = asked or tables[0]
-        with archive.open(member) as source:
-            _copy(source, target, settings)
     table = Table(path, Format.ZIP, member, tables)
     if len(files) > 1:
         table.notes.append(Note(f"Read {member}, of {count(len(files), 'file')} in the archive.", Rank.GUESS))
@@ -114,8 +101,8 @@ def _unzip(path: Path, asked: str | None, target: Path, settings: Settings) -> T
     return table
 
 
-def _copy(source: IO[bytes] | BufferedIOBase, target: Path, settings: Settings) -> None:
-    with target.open("wb") as file:
+def _blocks(path: Path, member: str | None, settings: Settings) -> Iterator[bytes]:
+    with zipfile.Path(path, member).open("rb") if member else gzip.open(path) as source:
         while block := source.read(1 << 22):
-            settings.check_size(file.tell() + len(block), "Unpacked, the file")
-            file.write(block)
+            settings.check_size(source.tell(), "Unpacked, the file")
+            yield block

@@ -42,7 +42,7 @@ class DelimitedText:
     blank_above, stores_numbers = 0, False
 
     def __init__(self, path: Path, reading: Reading, settings: Settings) -> None:
-        self.text, self.settings = Text(path, reading.encoding), settings
+        self.text, self.settings = Text(path, reading.encoding, settings), settings
         self.sheets: list[str] = []
         self.notes: list[Note] = []
         self.questions = self.text.questions

@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 import rs_chardet
 import webencodings
 
-from pca_dash.errors import InputError, LayoutError
+from pca_dash.errors import InputError, LayoutError, LimitError
+from pca_dash.settings import Settings
 from pca_dash.tables.formats.signatures import not_a_table, start_of
 from pca_dash.tables.notes import Question, Topic
 from pca_dash.wording import shorten
@@ -24,9 +26,9 @@ NUMBER_SIGN = re.compile(rb"(?<![\x80-\xffA-Za-z])([\x80\x89\x96\xa0\xa3\xa5\xb0
 
 
 class Text:
-    def __init__(self, path: Path, encoding: str | None) -> None:
-        self.path, self.is_chosen = path, encoding is not None
-        self.sample = b"" if self.is_chosen else _beyond_ascii(path)
+    def __init__(self, path: Path, encoding: str | None, settings: Settings) -> None:
+        self.path, self.is_chosen, self._longest = path, encoding is not None, settings.longest_line
+        self.sample = b"" if self.is_chosen else _beyond_ascii(path, self._longest)
         self.encoding = _python_name(encoding or self._detect())
         start = start_of(path).decode(self.encoding, "replace")
         if self.encoding.startswith(("utf_16", "utf_32")) and b"\0" not in start_of(path):
@@ -62,7 +64,7 @@ class Text:
         """For a look, whatever they hold."""
         with self.path.open(encoding=self._codec, errors="replace") as file:
             try:
-                for line in islice(file, most):
+                for line in islice(self._lines(file), most):
                     yield line.removesuffix("\n")
             except UnicodeError:
                 raise self._undecodable() from None
@@ -72,13 +74,22 @@ class Text:
         encoding = "latin_1" if self.is_regional else self._codec
         try:
             with self.path.open(encoding=encoding, errors="strict" if self.is_chosen else "replace") as file:
-                for _ in islice(file, skip_lines):
+                for _ in islice(self._lines(file), skip_lines):
                     pass
-                while block := file.read(size) + file.readline():
+                while block := file.read(size) + next(self._lines(file), ""):
                     block = self._with_number_signs(block.encode(encoding)) if self.is_regional else block
                     yield block if block.endswith("\n") else block + "\n"
         except UnicodeError:
             raise self._undecodable() from None
+
+    def _lines(self, file: TextIO) -> Iterator[str]:
+        while line := file.readline(self._longest + 1):
+            if len(line) > self._longest:
+                raise LimitError(
+                    f"A line is longer than the limit of {self._longest:,} characters. "
+                    "Check that the file has line breaks, or raise PCA_DASH_MAX_COLUMNS."
+                )
+            yield line
 
     @property
     def _codec(self) -> str:
@@ -93,12 +104,13 @@ class Text:
         return LayoutError(f"The file is not all {self.encoding} text. Choose its encoding (--encoding).")
 
 
-def _beyond_ascii(path: Path) -> bytes:
+def _beyond_ascii(path: Path, longest_line: int) -> bytes:
     """The first words that say anything of the encoding, however far down they are."""
     with path.open("rb") as file:
         while block := file.read(1 << 17):
             if not block.isascii():
-                words = re.findall(rb"(?<![^\0-/])[^\0-/\x80-\xff]*[\x80-\xff][^\0-/]*", block + file.readline())
+                block += file.readline(longest_line)
+                words = re.findall(rb"(?<![^\0-/])[^\0-/\x80-\xff]*[\x80-\xff][^\0-/]*", block)
                 return b" ".join(words[:SAMPLE_WORDS]) + b"\n"
     return b""
 

@@ -17,8 +17,9 @@ from python_calamine import (
 
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
-from pca_dash.tables.formats import sheet_xml
+from pca_dash.tables.formats import ods, xlsx
 from pca_dash.tables.formats.grid import HEAD_ROWS, Block, Row, Shortcut, head_of
+from pca_dash.tables.formats.outline import Outline
 from pca_dash.tables.notes import MOST_NAMED, Note, Question, Rank, Topic
 from pca_dash.tables.reading import Reading
 from pca_dash.wording import count, listing
@@ -47,12 +48,13 @@ class Workbook:
         self.head = head_of(([_text(cell) for cell in row] for row in self._rows), settings, reading.skip)
 
     def _load(self) -> None:
-        with self.path.open("rb") as file:
+        self._is_ods = ods.is_ods(self.path)
+        with (self._is_ods and ods.within_limits(self.path, self.settings)) or self.path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         self.sheets = [*visible, *(sheet.name for sheet in sheets if sheet.name not in visible)]
-        self._sizes, asked = sheet_xml.sheet_sizes(self.path), self.reading.sheet
+        self._sizes, asked = xlsx.sheet_sizes(self.path), self.reading.sheet
         if asked is not None and asked not in self.sheets:
             raise InputError(f"There is no sheet {asked!r}. Choose from {listing(self.sheets, 20)}.")
         sheet, outline = self._first_table(book, self.sheets if asked is None else [asked])
@@ -62,6 +64,9 @@ class Workbook:
         merged = sheet.merged_cell_ranges if outline.has_merged_cells else []
         self._merged = [(top, bottom, first - left) for (top, first), (bottom, _) in merged]
         self._hidden(outline.hidden_rows, {column - left for column in outline.hidden_columns})
+        if strays := outline.strays:
+            text = f"Left out {count(len(strays), 'stray cell')}, far from the table: {listing(strays)}."
+            self.notes.append(Note(text, Rank.OMISSION))
         if len(self.sheets) > 1:
             self.notes.append(
                 Note(f"Read the sheet “{sheet.name}”, of {count(len(self.sheets), 'sheet')}.", Rank.GUESS)
@@ -69,19 +74,22 @@ class Workbook:
         if asked is None:
             self._ask_about_a_larger_sheet(sheet.name, visible)
 
-    def _first_table(self, book: CalamineWorkbook, names: list[str]) -> tuple[Any, sheet_xml.Outline]:
+    def _first_table(self, book: CalamineWorkbook, names: list[str]) -> tuple[Any, Outline]:
         """Cover sheets and notes often come before the data."""
         first = None
         for name in names:
             # The reader allots memory to every cell out to the furthest one, so a tiny file can ask for gigabytes.
-            outline = sheet_xml.outline(self.path, name)
+            outline = self._outline(name)
             cells = outline.rows * outline.columns
             if cells > max(self.settings.max_cells, self._sizes.get(name, 0)) and (first or name != names[-1]):
                 text = f"Passed over the sheet “{name}”, which has a stray cell far from the rest."
                 self.notes.append(Note(text, Rank.WARNING))
                 continue
             self.settings.check_shape(outline.rows, outline.columns, "The sheet")
-            sheet = book.get_sheet_by_name(name, load_merged_cells=outline.has_merged_cells)
+            self.settings.check_size(outline.text_bytes, "Unpacked, the file")
+            strayless = outline.strays and xlsx.without_cells(self.path, name, outline.strays)
+            source = CalamineWorkbook.from_filelike(strayless) if strayless else book
+            sheet = source.get_sheet_by_name(name, load_merged_cells=outline.has_merged_cells)
             self.settings.check_shape(sheet.height, sheet.width, "The sheet")
             rows = islice(sheet.iter_rows(), HEAD_ROWS) if sheet.height else []
             if sum(sum(type(cell) in (int, float) for cell in row) >= 2 for row in rows) >= 3:
@@ -90,6 +98,11 @@ class Workbook:
         if first is None:
             raise InputError("The workbook has no sheet of cells. Save it again, or as CSV.")
         return first
+
+    def _outline(self, sheet: str) -> Outline:
+        if self._is_ods:
+            return ods.outline(self.path, sheet)
+        return xlsx.outline(self.path, sheet) if sheet in self._sizes else Outline()
 
     def _ask_about_a_larger_sheet(self, read: str, visible: list[str]) -> None:
         sizes = self._sizes

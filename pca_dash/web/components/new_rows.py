@@ -32,6 +32,8 @@ def _take(context: Context, action: Action) -> Changes:
     changes = NO_NEW_ROWS | {"new": token}
     with upload.deleted_if_refused(context, token):
         _ = context.changed(changes).new_rows
+    if context.state.panels.new not in ("", token):
+        retention.delete_new_rows(context)
     return changes
 
 

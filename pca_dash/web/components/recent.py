@@ -44,9 +44,10 @@ def note(context: Context) -> None:
         return
     account = "Nothing is fitted"
     with suppress(InputError):
-        account = (context.model_file.model if context.model_file else context.analysis).account
+        account = f"Model only · {context.model_file.model.account}" if context.model_file else context.analysis.account
     file = context.dataset.name if source in EXAMPLES else context.tables.store.find(source).name
-    context.recent().update(source, file=file, address=context.showing.address, time=time.time(), account=account)
+    which = "worked_on" if context.showing.is_worked_on else "opened"
+    context.recent().update(source, file=file, time=time.time(), **{which: [context.showing.address, account]})
 
 
 def can_resume(context: Context, token: str) -> bool:
@@ -54,7 +55,7 @@ def can_resume(context: Context, token: str) -> bool:
 
 
 def link(context: Context, entry: Entry, label: str, kind: str) -> Component:
-    return dcc.Link(label, href=context.tables.settings.root + entry.address.lstrip("/\\"), className=kind)
+    return dcc.Link(label, href=context.tables.settings.root + entry.last.address.lstrip("/\\"), className=kind)
 
 
 def _shortcut(context: Context, stored: object) -> Props:

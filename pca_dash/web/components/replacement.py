@@ -8,7 +8,9 @@ from dash.development.base_component import Component
 
 from pca_dash.core.rerun.again import rerun
 from pca_dash.core.rerun.earlier import Earlier
+from pca_dash.core.saving.writer import file_of
 from pca_dash.errors import InputError
+from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.examples import EXAMPLES
 from pca_dash.web.components import upload
 from pca_dash.web.components import widgets as w
@@ -39,8 +41,7 @@ def _received(context: Context, action: Action) -> Changes:
             analysis, reading = rerun(earlier, partial(tables.dataset, token), {})
         except InputError as error:
             raise InputError(f"The table was not replaced. {error.for_page}") from None
-        if has_sheet := bool(analysis.dataset.joined):
-            tables.store.attach_copy(token, tables.store.find_attached(before.place.d, before.place.annotate))
+        sheet = analysis.dataset.joined and _copy_of_sheet(context, analysis.dataset.joined.sheet, token)
     state = replace(State.of(reading, analysis.options, analysis.presentation), zooms=Zooms())
     left = when(before.panels.new, "The new rows stay with the earlier table.")
     said = f"{shorten(analysis.dataset.name)} is fitted with the same settings.", *analysis.changes, left
@@ -48,7 +49,13 @@ def _received(context: Context, action: Action) -> Changes:
     of_one_table = dict.fromkeys(
         ["dismissed", "picked", "last_picked", "offset", "first_excluded", "new_row", "new_sheet"]
     )
-    return state.changed({**of_one_table, "d": token, "annotate": when(has_sheet, before.place.annotate)}).everything
+    return state.changed({**of_one_table, "d": token, "annotate": sheet}).everything
+
+
+def _copy_of_sheet(context: Context, sheet: Dataset, table: str) -> str:
+    token = context.tables.store.add(file_of(sheet)[1], sheet.name, context.owner)
+    context.tables.attach(table, token, context.owner)
+    return token
 
 
 HANDLERS: dict[str, Handler] = {"replacement-status": _received}

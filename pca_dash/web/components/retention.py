@@ -19,23 +19,23 @@ def said(context: Context) -> list[object]:
     if not tables.is_upload(source):
         return []
     where, seen = ("on this computer ", "") if is_at_own_computer(tables) else ("", "Anyone with the link can see it. ")
-    how_long = "until you delete it" if math.isinf(days) else f"for {days:g} days after its last use"
-    buttons = [delete_button("Delete now", source)] if may_delete(context, source) else []
+    is_lasting = (upload := tables.store.find(source)).is_lasting or math.isinf(days)
+    how_long = "until you delete it" if is_lasting else f"for {days:g} days after its last use"
+    buttons = [delete_button("Delete now", source, upload.name)] if may_delete(context, source) else []
     return [f"Kept {where}{how_long}. {seen}", *buttons]
 
 
-def delete_button(label: str, token: str, kind: str = "link") -> Component:
-    question = "Delete this table, with its sample sheet and new rows? Every link to it will stop working."
+def delete_button(label: str, token: str, name: str, kind: str = "link") -> Component:
+    question = f"Delete {shorten(name)}, with its sample sheet and new rows? Every link to it will stop working."
     return w.action(label, "delete", token, kind, **w.attributes(data_confirm=question))
 
 
 def may_delete(context: Context, token: str) -> bool:
     """Asking does not count as a use."""
-    if not (context.tables.is_upload(token) and context.tables.store.has(token)):
-        return False
-    with suppress(InputError):
-        return is_at_own_computer(context.tables) or context.tables.store.described(token).belongs_to(context.owner)
-    return False
+    try:
+        return context.tables.store.has(token) and context.may_delete(context.tables.store.described(token))
+    except InputError:  # it is damaged, so its owner is not known
+        return is_at_own_computer(context.tables)
 
 
 def delete(context: Context, action: Action) -> Changes:
@@ -60,6 +60,6 @@ def delete(context: Context, action: Action) -> Changes:
 def delete_new_rows(context: Context) -> None:
     """Someone else's stay, for their own link."""
     with suppress(GoneError):
-        upload = context.tables.new_rows(context.state.place.d, context.state.panels.new)
+        upload = context.tables.beside(context.state.place.d, context.state.panels.new)
         if context.may_delete(upload):
             context.tables.delete(upload.key)

@@ -69,7 +69,7 @@ def deleted_if_refused(context: Context, token: str) -> Iterator[None]:
         yield
     except InputError:
         with suppress(InputError):
-            upload = context.tables.new_rows(context.state.place.d, token)
+            upload = context.tables.beside(context.state.place.d, token)
             if context.may_delete(upload):
                 context.tables.delete(upload.key)
         raise

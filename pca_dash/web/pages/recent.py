@@ -37,7 +37,7 @@ def describe(context: Context, stored: object) -> Props:
     whose = "on this computer" if is_at_own_computer(context.tables) else "in this browser, and nowhere else"
     return {
         "analyses.children": [*lines, *pager] or html.P("None yet. A table is listed here once you have opened it."),
-        "analyses-hint.children": f"Each as you last left it. The list is kept {whose}",
+        "analyses-hint.children": f"Each as it was after your last change. The list is kept {whose}",
     }
 
 
@@ -45,11 +45,11 @@ def _line(context: Context, token: str, entry: Entry) -> Component:
     is_there, shown_name = recent.can_resume(context, token), entry.name or entry.file
     facts = [
         when(entry.name, shorten(entry.file)),
-        entry.account if is_there else "Its table was deleted or has expired",
+        entry.last.account if is_there else "Its table was deleted or has expired",
     ]
     buttons = [recent.link(context, entry, "Resume", "resume")] if is_there else []
     if retention.may_delete(context, token):
-        buttons.append(retention.delete_button("Delete", token, ""))
+        buttons.append(retention.delete_button("Delete", token, shown_name, ""))
     else:
         buttons.append(w.action("Forget", "forget", token, title="Take it off this list"))
     parts = [

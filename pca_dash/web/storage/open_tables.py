@@ -66,8 +66,8 @@ class OpenTables:
         self.store.attach(source, other, owner)
         self._open.forget(lambda key: key[0] == digest(other))
 
-    def new_rows(self, source: str, token: str) -> Upload:
-        """They lie with their table. Those of an example, or of format 1, lie by themselves."""
+    def beside(self, source: str, token: str) -> Upload:
+        """A further file of an analysis: with its table, or by itself if it is new, an example's or of format 1."""
         with suppress(InputError):
             return self.store.find_attached(source, token)
         return self.store.find(token)

@@ -17,7 +17,7 @@ from pca_dash.web.storage.heavy_jobs import is_heavy, is_small
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.recent import OnDisk
 from pca_dash.web.storage.records import digest
-from pca_dash.web.storage.uploads import Upload
+from pca_dash.web.storage.uploads import NO_OWNER, Upload
 
 
 class Received(NamedTuple):
@@ -28,28 +28,20 @@ class Received(NamedTuple):
 
 def receive(tables: OpenTables, blocks: Iterable[bytes], name: str, owner: str) -> Received:
     """Keep a table if it can be fitted, or might be once it is read another way. With no owner, list it as recent."""
-    problem: InputError | None = None
-    restored: State | None = None
-
-    def is_wanted(upload: Upload) -> bool:
-        nonlocal problem, restored
+    with tables.store.arriving(blocks, name, owner) as (upload, keep):
         try:
             with tables.heavy.turn(not is_small(upload.path)):
-                if not is_analysis(upload.path):
-                    problem = _why_unfitted(tables, upload)
-                elif (file := AnalysisFile.open(upload.path, tables.settings)).manifest.has_data:
-                    restored = _unpacked(tables, file, owner)
+                file = AnalysisFile.open(upload.path, tables.settings) if is_analysis(upload.path) else None
+                problem = None if file else _why_unfitted(tables, upload)
+                restored = _unpacked(tables, file, owner) if file and file.manifest.has_data else None
+            state = restored or State(Place("data" if problem else "explore", keep()))
         except Exception:
             tables.forget(upload.key)
             raise
-        return not restored
-
-    token = tables.store.add(blocks, name, owner, is_wanted)
-    state = restored or State(Place("data" if problem else "explore", token))
     token = state.place.d
     address = state.address(lambda text: tables.store.save_text(token, text))
-    if not owner:
-        OnDisk(tables.store.space).update(token, file=name, address=address, time=time.time())
+    if owner == NO_OWNER:
+        OnDisk(tables.store.space).update(token, file=name, opened=[address, ""], time=time.time())
     return Received(token, address, problem)
 
 
@@ -74,7 +66,7 @@ def _unpacked(tables: OpenTables, file: AnalysisFile, owner: str) -> State:
     state = State.of(originals["table"].settled.asked, file.options, file.manifest.presentation)
     try:
         for part, (name, settled) in originals.items():
-            tokens[part] = store.add(file.blocks(part), name, owner, lambda _: True)
+            tokens[part] = store.add(file.blocks(part), name, owner)
             store.settle(store.find(tokens[part]), settled)
         for token in (tokens[part] for part in tokens if part != "table"):
             tables.attach(tokens["table"], token, owner)

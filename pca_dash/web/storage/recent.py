@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from dash import Patch, set_props
 from pydantic import BaseModel, FiniteFloat
@@ -14,12 +14,21 @@ from pca_dash.web.storage.space import Space
 STORE = "recent"
 
 
+class Visit(NamedTuple):
+    address: str
+    account: str
+
+
 class Entry(BaseModel):
     file: str
-    address: str
     time: FiniteFloat
-    account: str = ""
     name: str = ""  # that the user gave it
+    opened: Visit = Visit("", "")
+    worked_on: Visit | None = None  # kept apart, so that an older link or Back does not undo the work
+
+    @property
+    def last(self) -> Visit:
+        return self.worked_on or self.opened
 
 
 class Recent(Protocol):

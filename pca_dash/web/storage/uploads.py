@@ -19,9 +19,9 @@ import re
 import secrets
 import shutil
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -38,6 +38,7 @@ from pca_dash.web.storage.records import DamagedError, GoneError, digest
 from pca_dash.web.storage.space import Space, log
 
 TOKEN_BYTES = 18
+NO_OWNER = ""  # of an upload at one's own computer, which belongs to whoever is there
 REMEMBERED_DAYS = 365
 
 
@@ -48,10 +49,10 @@ class Upload:
     owner: str
     path: Path
     checksum: int | None = None  # None for one that has just arrived, or was stored without
+    is_lasting: bool = False  # it came to a server that lets nothing expire
 
     def belongs_to(self, owner: str) -> bool:
-        """A file opened by the local command has no owner, and belongs to whoever is at that computer."""
-        return self.owner in (digest(owner), digest(""))
+        return self.owner in (digest(owner), digest(NO_OWNER))
 
     def verify(self) -> None:
         if self.checksum is not None and self.checksum != disk.checksum(self.path):
@@ -63,10 +64,16 @@ class Store:
         self.settings, self.space = settings, Space(settings)
         self.uploads, self._gone, self._clock = self.space.uploads, self.space.root / "gone", Clock(self.space)
 
-    def add(self, blocks: Iterable[bytes], name: str, owner: str, is_wanted: Callable[[Upload], object]) -> str:
-        """Keep a file, unless `is_wanted` raises or gives False. Once the token is returned, it is safely on disk."""
+    def add(self, blocks: Iterable[bytes], name: str, owner: str) -> str:
+        """Once the token is returned, the file is safely on disk."""
+        with self.arriving(blocks, name, owner) as (_, keep):
+            return keep()
+
+    @contextmanager
+    def arriving(self, blocks: Iterable[bytes], name: str, owner: str) -> Iterator[tuple[Upload, Callable[[], str]]]:
+        """A file to look at, and a function that keeps it and gives its token. If that is not called, it is dropped."""
         token, checksum = secrets.token_urlsafe(TOKEN_BYTES), 0
-        with self.space.writing(), self.space.scratch.staging() as folder:
+        with self.space.writing(), self.space.scratch.staging() as folder, ThreadPoolExecutor(1) as pool:
             upload = Upload(digest(token), name, digest(owner), folder / "table")
             with disk.private_file(upload.path) as file:
                 for block in blocks:
@@ -76,15 +83,16 @@ class Store:
                 about = {"name": name, "owner": upload.owner, "size": file.tell(), "checksum": checksum}
             records.write(folder / "about.json", about | {"lasting": math.isinf(self.settings.keep_days)})
             self.space.make_room(0)  # now that the size is certain, and other uploads may have arrived
-            with ThreadPoolExecutor(1) as pool:
-                synced = pool.map(disk.sync, [upload.path, folder / "about.json", folder])
-                if is_wanted(upload) is False:
-                    return ""
+            synced = pool.map(disk.sync, [upload.path, folder / "about.json", folder])
+
+            def keep() -> str:
                 list(synced)
-            log.info("upload kept: %d bytes", about["size"])
-            folder.rename(disk.private_folder(self.uploads) / upload.key)
-            disk.sync(self.uploads)
-        return token
+                folder.rename(disk.private_folder(self.uploads) / upload.key)
+                disk.sync(self.uploads)
+                log.info("upload kept: %d bytes", about["size"])
+                return token
+
+            yield upload, keep
 
     def find(self, token: str) -> Upload:
         """It counts as a use."""
@@ -109,7 +117,7 @@ class Store:
         about, path = records.read(self.uploads / key / "about.json", "name", "owner"), self.uploads / key / "table"
         if not (path.is_file() and about.get("size") in (None, path.stat().st_size)):
             raise DamagedError
-        return Upload(key, about["name"], about["owner"], path, about.get("checksum"))
+        return Upload(key, about["name"], about["owner"], path, about.get("checksum"), bool(about.get("lasting")))
 
     def attach(self, token: str, other: str, owner: str) -> None:
         """Move an upload into a table's folder, so that it lasts as long as the table and no longer."""
@@ -122,16 +130,6 @@ class Store:
             upload.path.parent.rename(target)
         disk.sync(target.parent)
         self.space.scratch.discard(self.space.cache / upload.key)
-
-    def attach_copy(self, token: str, attached: Upload) -> None:
-        """Of what is attached to another table, under the same token."""
-        source = attached.path.parent
-        if not (target := self.find(token).path.with_name(source.name)).exists():
-            self.space.make_room(disk.size(source))
-            with self.space.writing(), self.space.scratch.staging() as folder:
-                for path in shutil.copytree(source, folder / "copy").iterdir():
-                    disk.sync(path)
-                (folder / "copy").rename(target)
 
     def find_attached(self, token: str, other: str) -> Upload:
         key = f"{self.find(token).key}/{digest(other)}"
