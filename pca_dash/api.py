@@ -1,9 +1,10 @@
 """The functions of the public API."""
 
 import os
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 from pca_dash.checking import among, choices_of
 from pca_dash.core.analysis import Analysis
@@ -14,6 +15,9 @@ from pca_dash.settings import Settings
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.reading import Reading
 from pca_dash.tables.sources import Source, as_dataset, as_sheet, with_sheet
+
+if TYPE_CHECKING:
+    from pca_dash.core.blockwise.large import LargeAnalysis
 
 __all__ = ["Analysis", "Dataset", "Options", "SavedModel", "explore", "fit", "load", "read"]
 Like = Analysis | str | os.PathLike[str]
@@ -27,17 +31,23 @@ def read(source: Source, *, annotate: Source | None = None, **reading: Any) -> D
     return with_sheet(as_dataset(source, Reading(**reading)), annotate)
 
 
+@overload
+def fit(source: Source, options: Options | None = None, *, scheduler: None = None, **choices: Any) -> Analysis: ...
+@overload
+def fit(source: Any, options: Options | None = None, *, scheduler: str, **choices: Any) -> "LargeAnalysis": ...
 def fit(
-    source: Source,
+    source: Any,
     options: Options | None = None,
     *,
     annotate: Source | None = None,
     like: Like | None = None,
+    scheduler: str | None = None,
     **choices: Any,
-) -> Analysis:
+) -> Any:
     """Fit a Dataset, path, DataFrame or 2-D array. The keywords are the fields of `Options`, and those of `read`.
 
     `like` is an earlier analysis, or its file, whose settings hold where no keyword is given.
+    The result is an `Analysis`; or, with a `scheduler` or of a Dask DataFrame, a `LargeAnalysis`.
     """
     if "standardize" in choices:
         choices["standardise"] = choices.pop("standardize")
@@ -46,6 +56,12 @@ def fit(
         choices["names"] = choices.get("names") or label
     reading = among(choices, Reading)
     chosen = replace(options or Options(), **{name: value for name, value in choices.items() if name not in reading})
+    if scheduler or hasattr(source, "to_delayed"):
+        from pca_dash.core.blockwise import large, passes, running
+
+        passes.refuse([name for name, given in (("annotate", annotate), ("like", like)) if given is not None])
+        with running.cluster(scheduler) if scheduler else nullcontext():
+            return large.LargeAnalysis.fit(source, Reading(**reading), chosen)
     if like is not None:
         return _fit_like(like, source, annotate, choices_of(chosen) | choices)
     return Analysis.fit(with_sheet(as_dataset(source, Reading(**reading)), annotate, chosen.label), chosen)

@@ -11,6 +11,7 @@ from pca_dash.errors import InputError, LimitError
 
 MB = 1_000_000
 CHARACTERS_PER_COLUMN = 100
+IN_BLOCKS = "fit CSV or Parquet in blocks with: pca-dash fit FILE --scheduler local"
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Settings:
         if size > self.max_file_mb * MB:
             raise LimitError(
                 f"{what} is larger than the limit of {self.max_file_mb:,g} MB. "
-                "Use a smaller table, or raise PCA_DASH_MAX_FILE_MB."
+                f"Raise PCA_DASH_MAX_FILE_MB, or {IN_BLOCKS}."
             )
 
     def check_shape(self, rows: int, columns: int, what: str = "The table") -> None:
@@ -66,7 +67,7 @@ class Settings:
         if rows * columns > self.max_cells:
             raise LimitError(
                 f"{what} has more than the limit of {self.max_cells:,.0f} cells. "
-                "Use a smaller table, or raise PCA_DASH_MAX_CELLS."
+                f"Raise PCA_DASH_MAX_CELLS, or {IN_BLOCKS}."
             )
 
 

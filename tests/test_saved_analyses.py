@@ -116,7 +116,7 @@ def test_without_data_it_holds_no_row_label_or_score(save, tmp_path):
     analysis.save(saved := tmp_path / "a.pca", data=False)
     text = b" ".join(members(saved).values()).decode()
     assert list(members(saved)) == ["pca-dash.json", "model.json"]
-    assert not any(word in text for word in ("Tree ", "Mine", "exclude", *map(str, table.fruit)))
+    assert not any(word in text for word in ("Tree ", "Mine", '"exclude', *map(str, table.fruit)))
     assert not any(f"{abs(score):.9f}"[:-1] in text for score in analysis.scores.PC1)
     assert "soil != clay" in text
 

@@ -10,6 +10,7 @@ from click.core import ParameterSource
 
 import pca_dash
 from pca_dash.cli import terminal
+from pca_dash.cli.in_blocks import fit_in_blocks
 from pca_dash.errors import InputError
 from pca_dash.writing import check_not_an_input
 
@@ -25,6 +26,7 @@ def _columns(name: str, help: str) -> Callable[[Callable[..., None]], Callable[.
 @click.option("--save", type=click.Path(path_type=Path), metavar="FILE", help="Save the analysis, as in march.pca.")
 @click.option("--without-data", is_flag=True, help="Leave the rows out of the saved analysis.")
 @click.option("--like", type=click.Path(path_type=Path), metavar="FILE", help="Take a saved analysis's settings.")
+@click.option("--scheduler", metavar="local|ADDRESS", help="Fit in blocks with Dask. FILE may be a folder of parts.")
 @click.option(
     "--standardise/--no-standardise",
     "--standardize/--no-standardize",
@@ -112,6 +114,7 @@ def fit(
     out: Path | None,
     save: Path | None,
     without_data: bool,
+    scheduler: str | None,
     project: Path | None,
     intervals: bool,
     figure: list[str],
@@ -128,15 +131,19 @@ def fit(
       pca-dash fit nir.csv --kind spectra --span 950:1600 --snv --derivative 1
       pca-dash fit votes.csv --pivot member bill vote=Yes
       pca-dash fit april.csv --like march.pca --save april.pca
+      pca-dash fit readings/ --scheduler local --out results
     """
-    from pca_dash.exports import summary
-
     if (intervals or figure) and not (out or save):
         raise InputError("--intervals and --figure change the exported files. Add --out, with a folder for them.")
     if without_data and not save:
         raise InputError("--without-data changes the saved analysis. Add --save, with a name for its file.")
     source_of = click.get_current_context().get_parameter_source
     given = {name: value for name, value in choices.items() if source_of(name) is not ParameterSource.DEFAULT}
+    if scheduler:
+        refused = {"intervals": intervals, "figure": figure, "annotate": choices["annotate"], "like": choices["like"]}
+        return fit_in_blocks(file, scheduler, given, [it for it in refused if refused[it]], as_json, out, save, project)
+    from pca_dash.exports import summary
+
     inputs, written = [file, *filter(None, [project, choices["annotate"], choices["like"]])], []
     with terminal.progress() as say:
         say(f"Reading and fitting {file.name}")
@@ -162,4 +169,4 @@ def fit(
 
             write_folder(results := Results.of(analysis, new), out, inputs, say)
             written.append(summary.section(f"Written to {out}", [", ".join(results.names())]))
-    click.echo(said if as_json else terminal.printable("\n\n".join([said, *written])))
+    return click.echo(said if as_json else terminal.printable("\n\n".join([said, *written])))

@@ -53,13 +53,13 @@ class Analysis:
         """If `lenient`, as a link must be after a refit, components that do not exist are passed over."""
         analysis = cls(dataset, options, *fitting.fit(dataset, options))
         if not lenient:
-            analysis._check_asked()
+            analysis.check_asked()
         if options.component_name:
             shown = analysis.shown
             numbered(options.component_name, list(map(shown.usual_name, range(shown.rank))), BESIDE_COMPONENTS)
         return analysis
 
-    def _check_asked(self) -> None:
+    def check_asked(self) -> None:
         options, rank = self.options, self.model.rank
         if (asked := max(options.components or 0, *options.flip, 0)) > rank:
             raise InputError(f"This table has {count(rank, 'component')}, so choose 1 to {rank}, not {asked}.")
@@ -92,8 +92,12 @@ class Analysis:
         return self.dataset.index(self.model.rows)
 
     @property
+    def rows_read(self) -> int:
+        return self.dataset.rows
+
+    @property
     def account(self) -> str:
-        rows = f"{len(self.model.rows):,} of {count(self.dataset.rows, 'row')}"
+        rows = f"{self.model.size:,} of {count(self.rows_read, 'row')}"
         steps = filter(None, (step.brief for step in self.model.steps))
         turned = [self.options.rotate] if self.options.rotate else []
         return " · ".join([rows, count(len(self.model.variables), "variable"), *steps, *turned])

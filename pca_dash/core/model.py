@@ -44,8 +44,14 @@ class Model:
         decomposition = dataset.memo.get(
             (key, "decomposition"), lambda: decompose(complete.reduced, picked, complete.scaling(picked, options.power))
         )
+        return cls.with_signs(dataset, options, prepared, decomposition)
+
+    @classmethod
+    def with_signs(
+        cls, dataset: Dataset, options: Options, prepared: Prepared, decomposition: Decomposition
+    ) -> "Model":
         own = ((), ()) if options.rotate else (options.flip, options.component_name)  # or they are the rotated ones'
-        return cls(dataset, key, prepared, decomposition, *own)
+        return cls(dataset, options.of_decomposition, prepared, decomposition, *own)
 
     @property
     def principal(self) -> "Model":
@@ -86,6 +92,11 @@ class Model:
     def rows(self) -> Array:
         """The fitted rows' positions in the table as read."""
         return self.prepared.complete.rows
+
+    @property
+    def size(self) -> int:
+        """How many were fitted. Of a table that was fitted in blocks, `rows` has only a sample."""
+        return self.decomposition.rows
 
     @property
     def variables(self) -> list[str]:

@@ -19,7 +19,7 @@ from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Role, label_of
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.infer.vocabulary import plain
-from pca_dash.tables.more_rows import numbers_among_words, reading_notes
+from pca_dash.tables.more_rows import numbers_of, reading_notes
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.tables.timeline import timeline
 from pca_dash.wording import count, listing, shorten, when
@@ -80,6 +80,7 @@ def place(recipe: Recipe, dataset: Dataset) -> NewRows:
     """Columns are matched by name. A row with a gap is placed only if the fit filled gaps; a note says which."""
     notes, steps, label, filled = reading_notes(dataset), recipe.steps, _label(recipe, dataset), None
     values = inputs = _inputs(recipe, dataset, notes)
+    notes = [note._replace(text=f"New rows: {note.text}") for note in notes]
     if steps and isinstance(steps[0], Changes):
         values, steps = _changes(steps[0], dataset, inputs, notes), steps[1:]
     prepared = readable = run(steps, values)
@@ -174,13 +175,10 @@ def _inputs(recipe: Recipe, dataset: Dataset, notes: list[Note]) -> Array:
             f"The new rows lack {count(len(missing), 'column')} of the model: {listing(missing, 10)}. "
             "Add them, or leave them out of the fit."
         )
-    slots = np.array([-1 if name in recipe.indicators else dataset.columns[found[name]].slot for name in inputs])
-    if slots[0] >= 0 and np.all(np.diff(slots) == 1) and not recipe.gap_codes:
-        return dataset.numbers[:, slots[0] : slots[-1] + 1]
-    values = np.full((dataset.rows, len(inputs)), np.nan, order="F")
-    values[:, slots >= 0] = dataset.numbers[:, slots[slots >= 0]]
-    if worded := [place for place in np.flatnonzero(slots < 0) if inputs[place] not in recipe.indicators]:
-        values[:, worded] = numbers_among_words(dataset, [found[inputs[place]] for place in worded], notes)
+    numeric = [name for name in inputs if name not in recipe.indicators]  # the levels come last
+    values = numbers_of(dataset, [found[name] for name in numeric], notes) if numeric else np.empty((dataset.rows, 0))
+    if recipe.indicators or recipe.gap_codes:
+        values = np.hstack([values, np.empty((dataset.rows, len(inputs) - len(numeric)))])
     for place, name in enumerate(inputs if recipe.gap_codes else ()):
         values[np.isin(values[:, place], recipe.gap_codes.get(name, ())), place] = np.nan
     for category in {indicator.column for indicator in recipe.indicators.values()} & found.keys():

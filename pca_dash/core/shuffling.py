@@ -104,10 +104,10 @@ def _by_source(sample: Array, weights: Array, sources: Array, deviation: Array, 
         yield mixed * (deviation / np.where(lengths > 0, lengths, 1))[:, None]
 
 
-def by_source(sample: Array, weights: Array, rows: Array, sources: Array, covariance: Array, runs: int) -> Array:
-    """Rising eigenvalues for each run. `sample` has these `rows` of a table with this `covariance`."""
-    shrink = np.sqrt(max(effective_rows(weights[rows]) - 1, 1) / max(effective_rows(weights) - 1, 1))
-    shuffles = _by_source(sample, weights[rows], sources, np.sqrt(covariance.diagonal()), runs)
+def by_source(sample: Array, weights: Array, worth: float, sources: Array, covariance: Array, runs: int) -> Array:
+    """Rising eigenvalues for each run. `sample` is of a table with this `covariance`, and so many effective rows."""
+    shrink = np.sqrt(max(effective_rows(weights) - 1, 1) / max(worth - 1, 1))
+    shuffles = _by_source(sample, weights, sources, np.sqrt(covariance.diagonal()), runs)
     same = sources == sources[:, None]
     return np.array([np.linalg.eigvalsh(np.where(same, covariance, mixed @ mixed.T * shrink)) for mixed in shuffles])
 

@@ -31,14 +31,14 @@ WEIGHTED = (
 def methods(analysis: Analysis, version: str) -> str:
     model, options, kept = analysis.model, analysis.options, analysis.components
     shuffled = how_many.shuffled(model)
-    sampled = when(shuffled.rows < len(model.rows), f" of {shuffled.rows:,} sampled rows")
+    sampled = when(shuffled.rows < model.size, f" of {shuffled.rows:,} sampled rows")
     observed = when(model.prepared.filled is not None, ", on the observed values alone")
     chosen = "by the analyst's choice" if options.components else _by_default(kept, shuffled.suggested)
     flipped = listing([analysis.shown.name(number - 1) for number in sorted(set(options.flip)) if number <= kept], 50)
     loadings = "the rotated pattern" if options.rotate else "unit eigenvectors"
     sentences = [
         f"Principal component analysis was done with PCA Dash {version}, by singular value decomposition of "
-        f"{count(len(model.rows), 'row')} (of {analysis.dataset.rows:,} read) "
+        f"{count(model.size, 'row')} (of {analysis.rows_read:,} read) "
         f"and {count(len(model.variables), 'variable')}.",
         *(note.text for note in (*analysis.history, *model.scaling.notes(str))),
         f"{count(kept, 'component')}, holding {model.shares[:kept].sum():.1%} of the total variance, "
@@ -82,10 +82,14 @@ def suggestions(analysis: Analysis) -> str:
 
 def tally(found: Distances, among: Array | None = None) -> str:
     level = found.level if among is None else found.level[among]
-    if found.why_unjudged:
-        return f"{count(len(level), 'row')}, not judged"
-    _, unusual, extreme = np.bincount(level, minlength=3).tolist()
-    return f"{extreme:,} extreme and {unusual:,} unusual, of {count(len(level), 'row')}"
+    return (
+        f"{count(len(level), 'row')}, not judged" if found.why_unjudged else of_levels(np.bincount(level, minlength=3))
+    )
+
+
+def of_levels(counts: Array) -> str:
+    _, unusual, extreme = counts.tolist()
+    return f"{extreme:,} extreme and {unusual:,} unusual, of {count(int(counts.sum()), 'row')}"
 
 
 class Comparison(NamedTuple):

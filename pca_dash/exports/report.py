@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+import pandas as pd
 import plotly.offline
 
 from pca_dash.core.analysis import Analysis
@@ -66,13 +67,7 @@ def report(results: Presented) -> bytes:
         meanings=list(map(str, meanings)),
         drawing=drawing,
         suggestions=prose.suggestions(analysis),
-        variance=(
-            ["Component", "Eigenvalue", "Share", "Total", "Shuffled"],
-            [
-                [name, figure(value), f"{share:.1%}", f"{total:.1%}", figure(noise)]
-                for name, value, share, total, noise in shares.itertuples()
-            ],
-        ),
+        variance=variance_table(shares),
         variance_said=when(
             len(shares) < model.rank, f"These are the first {len(shares)} of {model.rank:,} components."
         ),
@@ -103,10 +98,26 @@ def report(results: Presented) -> bytes:
         remarks=[*analysis.remarks, *(new.notes if new else ())],
         methods=prose.methods(analysis, VERSION),
         comparison=prose.comparison(model),
-        figures=_figures(results, style),
-        config=theme.CONFIG | {"modeBarButtonsToRemove": ["select2d", "lasso2d"]},
-        plotly_js=plotly.offline.get_plotlyjs(),
+        **scripted(_figures(results, style)),
     )
+
+
+def variance_table(shares: pd.DataFrame) -> Table:
+    return ["Component", "Eigenvalue", "Share", "Total", "Shuffled"], [
+        [name, figure(value), f"{share:.1%}", f"{total:.1%}", figure(noise)]
+        for name, value, share, total, noise in shares.itertuples()
+    ]
+
+
+def scripted(figures: dict[str, Figure]) -> dict[str, object]:
+    """What the page needs to draw them."""
+    for drawn in figures.values():
+        drawn["layout"]["dragmode"] = "zoom"
+    return {
+        "figures": theme.to_json(figures).decode().replace("<", "\\u003c"),  # nothing in it can then end the script
+        "config": theme.CONFIG | {"modeBarButtonsToRemove": ["select2d", "lasso2d"]},
+        "plotly_js": plotly.offline.get_plotlyjs(),
+    }
 
 
 def _tested(value: float, p: float) -> str:
@@ -137,7 +148,7 @@ def _profile(model: Model, column: str) -> tuple[list[str], list[text_tables.Tex
     return said, [text_tables.profile(model, column), *(text_tables.cross_table(model, column, it) for it in others)]
 
 
-def _figures(results: Presented, style: RowStyle) -> str:
+def _figures(results: Presented, style: RowStyle) -> dict[str, Figure]:
     model, kept, new = results.analysis.model, results.analysis.components, results.new
     drawings: dict[str, Callable[[Size], Figure]] = {
         "scores": partial(draw_scores, style, new=new),
@@ -160,8 +171,4 @@ def _figures(results: Presented, style: RowStyle) -> str:
             return paper.draw(name, drawings[name], is_grey)
         return replace(ROOMY, texts=texts).draw(name, drawings[name], is_grey)
 
-    figures = {name: on_paper(name) for name in drawings}
-    for drawn in figures.values():
-        drawn["layout"]["dragmode"] = "zoom"
-    text = theme.to_json(figures).decode()
-    return text.replace("<", "\\u003c")  # nothing in it can then end the script
+    return {name: on_paper(name) for name in drawings}

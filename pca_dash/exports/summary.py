@@ -22,8 +22,8 @@ MOST_VARIABLES, MOST_COMPONENTS = 15, 6
 def as_data(analysis: Analysis, new: NewRows | None = None) -> dict[str, Any]:
     model, adequacy, clusters = analysis.model, analysis.adequacy, analysis.clusters
     return {
-        "rows_read": analysis.dataset.rows,
-        "rows": len(model.rows),
+        "rows_read": analysis.rows_read,
+        "rows": model.size,
         "variables": model.variables,
         "groups": model.groups,
         "supplementary": model.prepared.named(Role.SUPPLEMENTARY),

@@ -73,13 +73,19 @@ def reading_notes(dataset: Dataset) -> list[Note]:
     """Without their buttons and questions, whose answers would go to the fitted table."""
     doubts = (question.text.rpartition(". ")[0] for question in dataset.doubts if question.topic in OF_CELLS)
     said = [*dataset.remarks, *(Note(f"{text}.", Rank.WARNING) for text in doubts if text)]
-    return [Note(f"New rows: {note.text}", note.rank, rows=note.rows) for note in said]
+    return [Note(note.text, note.rank, rows=note.rows) for note in said]
 
 
-def numbers_among_words(dataset: Dataset, names: list[str], notes: list[Note]) -> Array:
-    """In a few rows, a few words make a column of numbers look like text."""
-    mark, texts = dataset.reading.decimal or ".", [dataset.text(name) for name in names]
-    parsed = [numbers.parse(text, mark) for text in texts]
-    if worded := [name for name, found in zip(names, parsed, strict=True) if (found.sorts == Cell.WORD).any()]:
-        notes.append(Note(f"New rows: Read the words in {named(worded)} as gaps.", Rank.OMISSION))
-    return np.column_stack([found.values for found in parsed])
+def numbers_of(dataset: Dataset, names: list[str], notes: list[Note]) -> Array:
+    """A view of the table's numbers, if they lie so. In a few rows, a few words make a column look like text."""
+    slots = np.array([dataset.columns[name].slot for name in names])
+    if slots[0] >= 0 and np.all(np.diff(slots) == 1):
+        return dataset.numbers[:, slots[0] : slots[-1] + 1]
+    values, worded = np.empty((dataset.rows, len(names)), order="F"), []
+    values[:, slots >= 0] = dataset.numbers[:, slots[slots >= 0]]
+    for place in np.flatnonzero(slots < 0).tolist():
+        parsed = numbers.parse(dataset.text(names[place]), dataset.reading.decimal or ".")
+        values[:, place] = parsed.values
+        worded += [names[place]] if (parsed.sorts == Cell.WORD).any() else []
+    notes += [Note(f"Read the words in {named(worded)} as gaps.", Rank.OMISSION)] if worded else []
+    return values

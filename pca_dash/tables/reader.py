@@ -44,11 +44,11 @@ def read_file(path: Path, reading: Reading, settings: Settings, name: str | None
     draft.questions += table.questions
     reading = replace(reading, member=table.member)
     if not draft.is_interpreted:
-        reading = _interpret(draft, reading, typed_by_hand=table.format in GRIDS)
+        reading = interpret(draft, reading, typed_by_hand=table.format in GRIDS)
     return replace(reshape(assemble(name or path.name, draft, reading), settings, draft.annotations), origin=origin)
 
 
-def _interpret(draft: Draft, reading: Reading, typed_by_hand: bool) -> Reading:
+def interpret(draft: Draft, reading: Reading, typed_by_hand: bool) -> Reading:
     """Give the cells their meaning. The result has each guess filled in."""
     units.read_text_as_numbers(draft, reading)
     totals.set_aside(draft, reading)

@@ -86,7 +86,8 @@ def _with_weights_or_levels(model: Model, deviation: Array) -> Array:
         return shuffling.wide_by_source(sample, weights, sources, deviation, effort.runs)
     reduced = complete.reduced_without_fills if complete.fill else complete.reduced
     root = reduced.root[:, picked] / model.scaling.scale
-    return shuffling.by_source(sample, weights, some, sources, root.T @ root / (n - 1), effort.runs)
+    covariance = root.T @ root / (model.size - 1)
+    return shuffling.by_source(sample, weights[some], complete.worth, sources, covariance, effort.runs)
 
 
 def _is_closed(model: Model) -> bool:

@@ -39,7 +39,7 @@ def moments(model: Model, kept: int) -> Moments | None:
 
 
 def _moments(model: Model, kept: int) -> Moments | None:
-    n, fitted = len(model.rows), residuals.of(model, kept)
+    n, fitted = model.size, residuals.of(model, kept)
     if (own := fitted.moments) is None:
         return None
 

@@ -75,7 +75,7 @@ def of_fitted_rows(model: Model, kept: int) -> Distances:
 def _of_fitted_rows(model: Model, kept: int) -> Distances:
     from scipy.special import betainccinv
 
-    n, found = len(model.rows), residuals.of(model, kept)
+    n, found = model.size, residuals.of(model, kept)
     if why := why_absent(model, "outlier limits"):
         return Distances(found.t2, found.q, NO_LIMITS, NO_LIMITS, why_unjudged=why)
     tails, ceiling = _tails(n, found.moments), residuals.t2_ceiling(n)
@@ -98,7 +98,7 @@ class Yardstick:
         def find() -> Yardstick:
             why = why_absent(model, "outlier limits")
             moments = None if why else left_out.moments(model, kept)
-            return cls(len(model.rows), model.eigenvalues[:kept], model.loadings(range(kept)), moments, why)
+            return cls(model.size, model.eigenvalues[:kept], model.loadings(range(kept)), moments, why)
 
         return model.remember(("yardstick", kept), find)
 

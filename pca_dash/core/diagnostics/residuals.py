@@ -81,13 +81,13 @@ def refit_scores(misfit: Array, loadings: Array, known: Array) -> None:
 
 
 def _of(model: Model, kept: int) -> Residuals:
-    n, p, loadings = len(model.rows), len(model.variables), model.loadings(range(kept))
-    t2, q = np.empty(n), np.empty(n)
-    for block in blocks(n, p, least=64):
+    n, p, loadings = model.size, len(model.variables), model.loadings(range(kept))
+    t2, q = np.empty((2, len(model.rows)))
+    for block in blocks(len(q), p, least=64):
         t2[block], misfit = _observed_misfit(model, loadings, block)
         q[block] = np.einsum("ij,ij->j", misfit, misfit)
     if kept == model.rank and not model.decomposition.truncated:
-        return Residuals(t2, np.zeros(n), None, np.ones(n, bool))
+        return Residuals(t2, np.zeros(len(q)), None, np.ones(len(q), bool))
     fill, kept_share = model.prepared.complete.fill, room(t2, t2_ceiling(n))
     seen = _seen_shares(model, fill, loadings) if fill else None
     expected = kept_share if seen is None else kept_share * seen

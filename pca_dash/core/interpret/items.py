@@ -47,7 +47,7 @@ def why_no_adequacy(model: Model) -> str:
 
 
 def adequacy(model: Model) -> Adequacy | None:
-    n, p = len(model.rows), len(model.variables)
+    n, p = model.size, len(model.variables)
     if not model.is_plain or p >= n or p > MOST_VARIABLES:
         return None
     return model.principal.remember("adequacy", lambda: _adequacy(model, n, p))
@@ -78,7 +78,7 @@ def scales(model: Model, kept: int) -> list[Scale]:
         signs, alphas = np.sign(loadings[items, component]), [np.nan] * 2
         if len(items) > 1 and not model.is_level[items].any():
             spread = model.scaling.spread[items]
-            alphas = [_alpha(root[:, items] * signs / unit, spread / unit, len(model.rows)) for unit in (1, spread)]
+            alphas = [_alpha(root[:, items] * signs / unit, spread / unit, model.size) for unit in (1, spread)]
         found.append(Scale(items, signs < 0, *alphas))
     return found
 

@@ -45,6 +45,15 @@ class Complete:
         gaps = self.fill.cells.nbytes + root if self.fill else 0
         return int(self.values.nbytes + 3 * self.rows.nbytes + root + gaps)
 
+    @property
+    def size(self) -> int:
+        return len(self.rows)
+
+    @property
+    def worth(self) -> float:
+        """In rows of equal weight."""
+        return self.size if self.weights is None else shuffling.effective_rows(self.weights)
+
     @lazy
     def reduced(self) -> Reduced:
         return self._reduced(self.values)
@@ -60,7 +69,7 @@ class Complete:
     @lazy
     def shuffled(self) -> Array:
         return shuffling.correlations(
-            self.observed(spread(len(self.rows), shuffling.effort(*self.values.shape).rows)), len(self.rows)
+            self.observed(spread(len(self.rows), shuffling.effort(*self.values.shape).rows)), self.size
         )
 
     def observed(self, rows: Array | slice = slice(None)) -> Array:

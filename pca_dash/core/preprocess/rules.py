@@ -57,6 +57,8 @@ class Rule(NamedTuple):
         column = dataset.columns[self.column]
         if _unquoted(self.value) in ("", BLANK):
             return self._of_levels(dataset, BLANK)
+        if column.gaps == dataset.rows:
+            return np.zeros(dataset.rows, bool)
         if column.kind is Kind.DATE:
             return self._of_dates(days_of(dataset, self.column))
         if column.kind is Kind.NUMBER or (column.slot >= 0 and _number(self.value) is not None):

@@ -136,7 +136,7 @@ def _choose(dataset: Dataset, options: Options) -> _Choice:
     columns, notes = columns_in_force(dataset, options), []
     variables = [column.name for column in columns.values() if column.role is Role.VARIABLE]
     _check_rows(dataset, dataset.rows, [])
-    _check_variables(dataset, variables)
+    check_variables(dataset, variables)
     if unfitted := [
         name for name in options.log_column if columns[dataset.column(name).name].role is not Role.VARIABLE
     ]:
@@ -201,10 +201,10 @@ def _prepare(dataset: Dataset, options: Options) -> Prepared:
         elif place is not None or column.slot not in inputs:  # any other is only not among the most variable
             columns[column.name] = column._replace(role=Role.IGNORED, reason=Reason.CONSTANT)
     _check_rows(dataset, len(matrix.rows), matrix.omitted)
-    _check_variables(dataset, names)
+    check_variables(dataset, names)
     omissions = [_omission(dataset, label, "Left out", rows, why) for rows, why in matrix.omitted]
     notes += [
-        *_set_aside(columns),
+        *set_aside(columns),
         *omissions,
         *matrix.notes,
         *_weights_and_categories(columns, options, matrix.weights),
@@ -223,12 +223,14 @@ def _prepare(dataset: Dataset, options: Options) -> Prepared:
     )
 
 
+def weight_note(options: Options, worth: float, largest_share: float) -> Note:
+    leaves = f"which leaves the worth of {count(round(worth), 'row')} of equal weight"
+    rank = Rank.WARNING if largest_share > 0.5 else Rank.GUESS
+    return Note(f"Means and covariances are weighted by {options.weight}, {leaves}.", rank, step="weight")
+
+
 def _weights_and_categories(columns: dict[str, Column], options: Options, weights: Array | None) -> list[Note]:
-    notes = []
-    if weights is not None:
-        worth = f"which leaves the worth of {count(round(effective_rows(weights)), 'row')} of equal weight"
-        rank = Rank.WARNING if weights.max() > weights.sum() / 2 else Rank.GUESS
-        notes.append(Note(f"Means and covariances are weighted by {options.weight}, {worth}.", rank, step="weight"))
+    notes = [] if weights is None else [weight_note(options, effective_rows(weights), weights.max() / weights.sum())]
     if names := [name for name in options.variable if columns[name].reason is Reason.FITTED_CATEGORY]:
         how = "each level's indicator is centred and divided by the root of its share"
         notes.append(Note(f"Fitted {named(names)} as categories (FAMD): {how}.", Rank.GUESS, step="scale"))
@@ -256,7 +258,7 @@ def _check_rows(dataset: Dataset, rows: int, omitted: list[tuple[Array, str]]) -
     raise InputError(f"The table {left} only {count(rows, 'row')}, and PCA needs at least {LEAST_ROWS}. {way}")
 
 
-def _check_variables(dataset: Dataset, variables: list[str]) -> None:
+def check_variables(dataset: Dataset, variables: list[str]) -> None:
     if dataset.indicators:  # a category's levels count as one
         variables = list(dict.fromkeys(map(dataset.source_of, variables)))
     if len(variables) >= 2:
@@ -298,7 +300,7 @@ def _omission(dataset: Dataset, label: str | None, verb: str, rows: Array, why: 
     return Note(f"{verb} {count(len(rows), 'row')} {why}: {some}.", Rank.OMISSION, rows=tuple(names))
 
 
-def _set_aside(columns: dict[str, Column]) -> list[Note]:
+def set_aside(columns: dict[str, Column]) -> list[Note]:
     """Account for the numeric columns that are not among the variables."""
     unfitted = (
         column

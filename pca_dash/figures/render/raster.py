@@ -78,6 +78,29 @@ def density(x: Array, y: Array, style: RowStyle, viewport: Viewport) -> str:
     return _as_address(Image.fromarray(pixels.reshape(lines + 2, columns + 2, 4)[-2:0:-1, 1:-1]))
 
 
+def shading(places: Array, counts: Array, viewport: Viewport) -> str:
+    """The same in one colour, of rows that have been counted already at these places."""
+    columns, lines = max(viewport.width // CELL, 1), max(viewport.height // CELL, 1)
+    totals = np.bincount(
+        _cells(places[:, 0], places[:, 1], viewport, columns, lines), counts, (columns + 2) * (lines + 2)
+    )
+    totals = totals.reshape(lines + 2, columns + 2)[-2:0:-1, 1:-1]
+    pixels = np.empty((lines, columns, 4), np.uint8)
+    pixels[..., :3] = list(bytes.fromhex(theme.ACCENT[1:]))
+    pixels[..., 3] = 255 * (totals > 0) * (0.2 + 0.8 * np.log(np.maximum(totals, 1)) / np.log(max(totals.max(), 2)))
+    return _as_address(Image.fromarray(pixels))
+
+
+def placed(source: str, viewport: Viewport) -> dict[str, object]:
+    """An image that fills the plot, for a figure's layout."""
+    return {
+        "source": source,
+        **{"xref": "x", "x": viewport.left, "sizex": viewport.right - viewport.left},
+        **{"yref": "y", "y": viewport.top, "sizey": viewport.top - viewport.bottom},
+        **{"sizing": "stretch", "layer": "below"},
+    }
+
+
 def _as_address(image: Image.Image) -> str:
     file = io.BytesIO()
     image.save(file, "png", compress_level=1)

@@ -58,12 +58,7 @@ def draw_rows(cloud: Cloud, style: RowStyle, viewport: Viewport, faint: bool = F
     traces = point_traces(axes, cloud.names, rows, style, size - 1 if faint else size, faded if faint else 0.9)
     if source is None:
         return Layer(traces, [], rows)
-    image = {
-        "source": source,
-        **{"xref": "x", "x": viewport.left, "sizex": viewport.right - viewport.left},
-        **{"yref": "y", "y": viewport.top, "sizey": viewport.top - viewport.bottom},
-        **{"sizing": "stretch", "layer": "below", "opacity": faded if faint and style.selected is None else 1},
-    }
+    image = raster.placed(source, viewport) | {"opacity": faded if faint and style.selected is None else 1}
     return Layer(traces, [image], rows)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pca_dash.errors import InputError
-from pca_dash.settings import Settings
+from pca_dash.settings import IN_BLOCKS, Settings
 from pca_dash.tables.formats.signatures import Format, format_of, not_a_table, refuse_other_content, start_of
 from pca_dash.tables.notes import Note, Question, Rank, Topic
 from pca_dash.temporary import temporary_copy
@@ -41,7 +41,7 @@ class Table:
 @contextmanager
 def unpacked(path: Path, member: str | None, settings: Settings, depth: int = 0) -> Iterator[Table]:
     if path.is_dir():
-        raise InputError(f"{path.name!r} is a folder, not a table. Choose a file in it.")
+        raise InputError(f"{path.name!r} is a folder, not a table. Choose a file in it, or {IN_BLOCKS}.")
     try:
         settings.check_size(path.stat().st_size)
         start = start_of(path)

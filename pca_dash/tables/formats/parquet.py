@@ -1,5 +1,7 @@
 """Parquet files."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -29,10 +31,20 @@ def write_as_read(frame: pd.DataFrame) -> bytes:
     return bytes(content.getvalue())
 
 
+@contextmanager
+def damage_named() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except DAMAGE:
+        raise InputError("The Parquet file is damaged. Save it again.") from None
+
+
 def read_parquet(path: Path, settings: Settings) -> Draft:
     import pyarrow.parquet
 
-    try:
+    with damage_named():
         with pyarrow.parquet.ParquetFile(path) as plain:
             about, schema = plain.metadata, plain.schema_arrow
         settings.check_shape(about.num_rows, about.num_columns)
@@ -50,13 +62,14 @@ def read_parquet(path: Path, settings: Settings) -> Draft:
             table.validate(full=True)  # reading does not check that text is UTF-8
             frame = table.to_pandas(types_mapper=WHOLE_WITH_GAPS.get)
             del table
-    except InputError:
-        raise
-    except DAMAGE:
-        raise InputError("The Parquet file is damaged. Save it again.") from None
+    draft = draft_of_stored(frame)
+    draft.is_interpreted = AS_READ in (schema.metadata or {})
+    return draft
+
+
+def draft_of_stored(frame: pd.DataFrame) -> Draft:
     draft = frame_draft(frame.reset_index(allow_duplicates=True) if frame.index.nlevels > 1 else frame)
     draft.numbers = np.require(draft.numbers, requirements=["F", "W"])
-    draft.is_interpreted = AS_READ in (schema.metadata or {})
     return draft
 
 
