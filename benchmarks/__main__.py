@@ -4,7 +4,7 @@ import argparse
 import importlib
 import secrets
 
-SUITES = ["against_baseline", "library", "preparation", "clusters", "saved", "blocks", "actions", "load"]
+SUITES = ["against_baseline", "library", "preparation", "clusters", "saved", "blocks", "actions", "load", "classroom"]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of: {', '.join(SUITES)}; all by default")

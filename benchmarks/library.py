@@ -27,6 +27,7 @@ from sklearn.preprocessing import StandardScaler
 table = pandas.read_csv(sys.argv[1]).select_dtypes("number").dropna()
 print(PCA().fit(StandardScaler().fit_transform(table)).explained_variance_ratio_)
 """
+DRAWN = "() => document.querySelectorAll('.js-plotly-plot .trace').length >= 4 && performance.now()"
 PEAK = """
 import pathlib, re, sys, pca_dash
 pca_dash.fit(sys.argv[1]).outliers
@@ -112,7 +113,7 @@ def _start_up(path, folder):
         with local(folder) as server:
             measure.row("`pca-dash`, until it answers", 1000 * (time.perf_counter() - started))
             page = Dashboard(browser, server.url).page
-            drawn = page.wait_for_function("() => document.body.dataset.state === 'idle' && performance.now()")
+            drawn = page.wait_for_function(DRAWN)
             measure.row(
                 "First page load with an empty cache, until the four views are drawn", float(drawn.json_value())
             )

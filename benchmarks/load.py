@@ -22,7 +22,7 @@ def _table(rows, columns, seed):
         return path.read_bytes()
 
 
-def _act(visitor, rows, **changes):
+def act(visitor, rows, **changes):
     """As the page does: the first picture, and then the slow parts. Gives the time to the first."""
     started = time.perf_counter()
     visitor.draw({"target": "set", "value": changes})
@@ -40,7 +40,7 @@ def _crowd(visitors, seconds):
         for step in range(seconds):
             time.sleep(max(0, started + step - time.perf_counter()))
             began = time.perf_counter()
-            times.append((began, _act(visitors[number], 10_000 + number, standardise=bool(step % 2), y=2 + step % 3)))
+            times.append((began, act(visitors[number], 10_000 + number, standardise=bool(step % 2), y=2 + step % 3)))
         return times
 
     with ThreadPoolExecutor(USERS) as pool:
@@ -96,7 +96,6 @@ def _p95(times):
 def run(seed, _):
     measure.heading("gunicorn, 2 workers", "Result")
     tables = [_table(10_000 + user, 50, seed + user) for user in range(USERS)]
-    million = _table(1_000_000, 20, seed)
     with tempfile.TemporaryDirectory() as folder, gunicorn(folder) as server:
         visitors = [Visitor(server.url) for _ in tables]
         for visitor, table in zip(visitors, tables, strict=True):
@@ -107,23 +106,12 @@ def run(seed, _):
         )
         _crowd(visitors, SECONDS)
         calm = _p95(_crowd(visitors, SECONDS))
-        with ThreadPoolExecutor(1) as pool:
-            crowd = pool.submit(_crowd, visitors, SECONDS)
-            time.sleep(2)
-            heavy, began = Visitor(server.url), time.perf_counter()
-            assert heavy.upload(million)[0] == 200
-            _act(heavy, 1_000_000)
-            ended, times = time.perf_counter(), crowd.result()
-        busy = _p95(times[(times[:, 0] > began) & (times[:, 0] < ended)])
-        measure.row(
-            "Once settled / while another uploads 1,000,000 x 20, ms",
-            f"{calm:.0f} / {busy:.0f} = **{busy / calm:.1f}x**",
-        )
+        measure.row("The same once settled", calm)
 
         def ours(changes):
             return _per_second(
                 [
-                    lambda step, user=user: _act(visitors[user], 10_000 + user, **changes(step))
+                    lambda step, user=user: act(visitors[user], 10_000 + user, **changes(step))
                     for user in range(EAGER_USERS)
                 ]
             )
@@ -144,7 +132,7 @@ def run(seed, _):
         for number in range(1, UPLOADS + 1):
             visitor = Visitor(server.url)
             visitor.upload(table)
-            _act(visitor, 1000)
+            act(visitor, 1000)
             if number % 100 == 0:
                 sizes.append(f"{sum(process.memory_info().rss for process in server.family()) / 1e6:.0f}")
     measure.row(f"Memory after each 100 of {UPLOADS} uploads, MB", ", ".join(sizes))

@@ -5,17 +5,20 @@ import textwrap
 from typing import Any
 
 import numpy as np
+import orjson
 
 from pca_dash.core.analysis import Analysis
 from pca_dash.core.new_rows import NewRows
 from pca_dash.core.saved_model import SavedModel
 from pca_dash.exports import prose, text_tables
+from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Role
 from pca_dash.tables.notes import Question
 from pca_dash.wording import count, figure, short_names, shorten
 
 WIDTH = 88
 BAR = 24
+ROWS_AT_ONCE = 2000
 MOST_VARIABLES, MOST_COMPONENTS = 15, 6
 
 
@@ -153,19 +156,26 @@ def new_rows_as_text(model: SavedModel, new: NewRows) -> str:
     )
 
 
-def projected(model: SavedModel, new: NewRows) -> list[dict[str, Any]]:
-    found, placed = model.distances_of(new), np.arange(len(new.rows))
-    columns = {
-        "row": (new.rows + 1).tolist(),
-        "label": new.names(placed),
-        "scores": model.scores_of(new).tolist(),
-        "t2": found.t2.tolist(),
-        "q": found.q.tolist(),
-        "level": [None] * len(new.rows) if found.why_unjudged else found.level.tolist(),
-        "reasons": model.reasons_of(new, placed),
-        **{name: values.tolist() for name, values in new.marks.items()},
-    }
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+def projected(model: SavedModel, new: NewRows) -> orjson.Fragment:
+    """A list with an object for each row. It is encoded in blocks, since a million objects at once are slow."""
+    found, scores, marks = model.distances_of(new), model.scores_of(new), new.marks
+
+    def encoded(some: Array) -> bytes:
+        levels = [None] * len(some) if found.why_unjudged else found.level[some].tolist()
+        numbers = (values.tolist() for values in (new.rows[some] + 1, scores[some], found.t2[some], found.q[some]))
+        rows = [
+            {"row": row, "label": label, "scores": at, "t2": t2, "q": q, "level": level, "reasons": reasons}
+            for row, at, t2, q, label, level, reasons in zip(
+                *numbers, new.names(some), levels, model.reasons_of(new, some), strict=True
+            )
+        ]
+        for name, values in marks.items():
+            for row, value in zip(rows, values[some].tolist(), strict=True):
+                row[name] = value
+        return orjson.dumps(rows)[1:-1]
+
+    parts = np.array_split(np.arange(len(new.rows)), len(new.rows) // ROWS_AT_ONCE + 1)
+    return orjson.Fragment(b"[%b]" % b",".join(map(encoded, parts)))
 
 
 def _loadings(analysis: Analysis) -> str:

@@ -9,6 +9,8 @@ from flask import Blueprint, Response, jsonify, request
 
 from pca_dash.errors import InputError, LimitError
 from pca_dash.web.owners import mark_as_owner, owner_of_request
+from pca_dash.web.storage import priority
+from pca_dash.web.storage.heavy_jobs import HEAVY_BYTES
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.receiving import receive
 from pca_dash.web.storage.space import log
@@ -27,6 +29,8 @@ def register(blueprint: Blueprint, tables: OpenTables, prefix: str) -> None:
         tables.store.space.make_room(size)
         if "size" in request.args:  # the page asks first about a large file
             return {}
+        if size > HEAVY_BYTES:
+            priority.give_way()
         name = PurePosixPath(request.args.get("name", "").replace("\\", "/")).name[:200] or "table"
         if FOR_THE_OPEN_ANALYSIS & request.args.keys():
             return {"token": tables.store.add(_blocks(), name, owner)}

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.formats.signatures import is_packed
+from pca_dash.web.storage import priority
 
 HEAVY_BYTES, HEAVY_PACKED_BYTES, HEAVY_CELLS = 5_000_000, 100_000, 2_000_000
 MOST_WAITING, MOST_DOWNLOADS = 6, 4
@@ -56,6 +57,7 @@ class HeavyJobs:
     @contextmanager
     def _turn(self) -> Iterator[None]:
         with _one_of(self._admitted), self._running:
+            priority.give_way()
             self._inside.set(True)
             try:
                 yield
@@ -69,10 +71,12 @@ class HeavyJobs:
     def paced(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
         """A large download takes a turn for each block, and none while it waits for the network."""
         remaining = iter(blocks)
-        while True:
-            with self._running:
-                block = next(remaining, None)
-            if block is None:
-                return
-            if block:
-                yield block
+        with priority.own_thread() as thread:
+            thread.submit(priority.give_way)
+            while True:
+                with self._running:
+                    block = thread.submit(next, remaining, None).result()
+                if block is None:
+                    return
+                if block:
+                    yield block
