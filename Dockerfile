@@ -1,4 +1,4 @@
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 RUN python -m venv /opt/venv
 COPY requirements.txt /src/
 RUN /opt/venv/bin/pip install --no-cache-dir -q -r /src/requirements.txt
@@ -7,7 +7,7 @@ COPY pca_dash /src/pca_dash
 COPY assets /src/assets
 RUN /opt/venv/bin/pip install --no-cache-dir -q --no-deps /src && /opt/venv/bin/pip uninstall -q -y pip
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 COPY --from=build /opt/venv /opt/venv
 COPY app.py gunicorn.conf.py /app/
 RUN install -d -o 10001 -g 10001 -m 700 /data

@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(or $(shell command -v python$$(cat .python-version)),python3)
 BIN := .venv/bin
 
 .PHONY: run test bench pins
@@ -18,12 +18,13 @@ bench: .venv/tools
 	$(BIN)/python -m tests.provision
 	$(BIN)/python -m benchmarks $(SUITES)
 
+# Resolved with the extras first, so that those can be installed beside these pins.
+COMPILE = $(BIN)/uv pip compile -q pyproject.toml --universal --python-version $$(cat .python-version) --no-annotate
 pins: .venv/tools
-	$(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-annotate \
-		--custom-compile-command "make pins" -o requirements.txt
+	$(COMPILE) --all-extras | $(COMPILE) --upgrade -c - --custom-compile-command "make pins" -o requirements.txt
 
-.venv/installed: pyproject.toml requirements.txt
-	$(PYTHON) -m venv .venv
+.venv/installed: pyproject.toml requirements.txt .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install -q -r requirements.txt -e .
 	touch $@
 

@@ -77,5 +77,5 @@ def run(seed, shapes):
                 repeats = 5 if shape[0] * shape[1] < 1e6 else 3 if shape[0] < 1e6 else 1
                 theirs, their_peak = _measure(browser, stock, path, True, repeats, warm_up)
                 ours, our_peak = _measure(browser, local(folder), path, False, 5, warm_up)
-            cells = map(measure.versus, theirs, ours, TARGETS.get(shape, [None] * 4))
+            cells = map(measure.versus, theirs, ours, TARGETS.get(shape, [None] * 4), strict=True)
             measure.row(measure.shape_name(*shape), *cells, f"{their_peak:,.0f} / {our_peak:,.0f}")

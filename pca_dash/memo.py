@@ -3,11 +3,10 @@
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import is_dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from cachetools import LRUCache, cachedmethod
 
-T = TypeVar("T")
 MOST_RESULTS = 512  # one picture leaves about a dozen
 LONG_LIST = 64
 NAME_BYTES = 200  # for each item of a long list, which is not worth measuring
@@ -31,7 +30,7 @@ class Memo:
     def __reduce__(self) -> tuple[Any, ...]:
         return Memo, (self.budget,)  # a copy or a pickle starts empty
 
-    def get(self, key: Hashable, build: Callable[[], T]) -> T:
+    def get[T](self, key: Hashable, build: Callable[[], T]) -> T:
         result: T = self._get(key, build)
         return result
 
@@ -56,17 +55,3 @@ def _footprint(item: Any) -> int:
     # A copy, since another thread may add a lazy property meanwhile.
     parts = list(item.values()) if isinstance(item, dict) else item if isinstance(item, tuple | list) else ()
     return len(parts) * NAME_BYTES if len(parts) > LONG_LIST else sum(map(_footprint, parts))
-
-
-class lazy(Generic[T]):
-    """A property computed once. In Python 3.11 `cached_property` makes all instances share one lock."""
-
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        self._compute = compute
-        self.__doc__ = compute.__doc__
-
-    def __get__(self, instance: object, owner: type | None = None) -> T:
-        if instance is None:
-            return self  # type: ignore[return-value]
-        value = instance.__dict__[self._compute.__name__] = self._compute(instance)
-        return value

@@ -9,7 +9,7 @@ QUOTA_FILES = ["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]  # 
 
 
 def usable_processors(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
-    processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    processors = os.process_cpu_count() or 1
     for names in QUOTA_FILES:
         with suppress(OSError, ValueError):  # no container, or one without a limit
             quota, period = map(int, " ".join((cgroup / name).read_text() for name in names).split())

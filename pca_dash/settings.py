@@ -43,7 +43,7 @@ class Settings:
         return set(self.hosts.lower().replace(",", " ").split())
 
     @classmethod
-    def from_environment(cls, **defaults: Any) -> "Settings":
+    def from_environment(cls, **defaults: Any) -> Settings:
         given = dict(defaults)
         for setting in fields(cls):
             name = f"PCA_DASH_{setting.name.upper()}"

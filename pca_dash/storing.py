@@ -1,11 +1,9 @@
 """Typed values as JSON, and back. What is read is checked against the annotations, and nothing in it is run."""
 
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
-
-T = TypeVar("T")
 
 
 class AsLists:
@@ -35,7 +33,7 @@ def to_json(value: object) -> bytes:
     return bytes(adapter(cast(Any, type(value))).dump_json(value))
 
 
-def from_json(kind: type[T], content: bytes) -> T:
+def from_json[T](kind: type[T], content: bytes) -> T:
     """Raises ValueError or TypeError if it is anything else."""
     value: T = adapter(cast(Any, kind)).validate_json(content)
     return value

@@ -107,11 +107,6 @@ def find_nginx():
     return shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
 
-def python_for_other_users():
-    """Root's own Python may lie where no one else can run it."""
-    return "/usr/bin/python3" if os.geteuid() == 0 else sys.executable
-
-
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:

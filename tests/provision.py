@@ -5,10 +5,9 @@ import shutil
 import subprocess
 import sys
 
-from tests.harness import find_chromium, find_nginx, python_for_other_users
+from tests.harness import find_chromium, find_nginx
 
 missing = {"r-base-core": not shutil.which("Rscript"), "nginx-light": not find_nginx(), "chromium": not find_chromium()}
-missing["python3-venv"] = subprocess.getstatusoutput(f"{python_for_other_users()} -c 'import ensurepip'")[0] != 0
 packages = [package for package, is_missing in missing.items() if is_missing]
 
 if shutil.which("apt-get"):

@@ -5,13 +5,14 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import psutil
 import pytest
 
-from tests.harness import ROOT, Server, free_port, python_for_other_users
+from tests.harness import ROOT, Server, free_port
 from tests.tables import orchard
 from tests.visitor import Visitor
 
@@ -34,7 +35,7 @@ def test_the_dockerfiles_commands_give_a_working_server(image, tmp_path):
     for instruction, rest in re.findall(r"(?m)^([A-Z]+) (.*)$", text):
         said[instruction] = rest
         if instruction == "RUN":
-            subprocess.run(re.sub("^python ", f"{python_for_other_users()} ", rest), shell=True, check=True)
+            subprocess.run(re.sub("^python ", f"{Path(sys.executable).resolve()} ", rest), shell=True, check=True)
         elif instruction == "COPY" and not rest.startswith("--from"):
             *sources, target = rest.split()
             for source in sources:

@@ -226,7 +226,7 @@ def test_scripts_keep_their_type_whatever_the_system_says(tmp_path):
     ],
 )
 def test_a_containers_share_of_the_processors(tmp_path, monkeypatch, files, is_limited):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64))
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 64)
     (tmp_path / "cpu").mkdir()
     for name, text in files.items():
         (tmp_path / name).write_text(text)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +26,6 @@ from pca_dash.core.recipe import Recipe
 from pca_dash.core.rotation import Rotated
 from pca_dash.core.saved_model import Components, SavedModel, numbered_components
 from pca_dash.errors import InputError
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.more_rows import as_more_rows
@@ -49,7 +49,7 @@ class Analysis:
     changes: tuple[str, ...] = ()  # since the analysis whose settings it took
 
     @classmethod
-    def fit(cls, dataset: Dataset, options: Options, lenient: bool = False) -> "Analysis":
+    def fit(cls, dataset: Dataset, options: Options, lenient: bool = False) -> Analysis:
         """If `lenient`, as a link must be after a refit, components that do not exist are passed over."""
         analysis = cls(dataset, options, *fitting.fit(dataset, options))
         if not lenient:
@@ -68,7 +68,7 @@ class Analysis:
         if len(options.cluster_name) > (found := len(self.clusters.sizes) if self.clusters else 0):
             raise InputError(f"There are more names for clusters than the {found} that were found (--clusters).")
 
-    @lazy
+    @cached_property
     def shown(self) -> Model:
         """The model whose scores and loadings are given: the rotated one, if there is one."""
         options = self.options
@@ -86,7 +86,7 @@ class Analysis:
     def variables(self) -> list[str]:
         return list(self.model.variables)
 
-    @lazy
+    @cached_property
     def index(self) -> pd.Index:
         """The fitted rows: by a DataFrame's own index, or else by position in the table as read."""
         return self.dataset.index(self.model.rows)
@@ -102,7 +102,7 @@ class Analysis:
         turned = [self.options.rotate] if self.options.rotate else []
         return " · ".join([rows, count(len(self.model.variables), "variable"), *steps, *turned])
 
-    @lazy
+    @cached_property
     def remarks(self) -> list[Note]:
         """The same as `history`, the weightiest first."""
         return sorted(self.history, key=lambda note: note.rank)
@@ -124,7 +124,7 @@ class Analysis:
     def plane(self) -> tuple[int, ...]:
         return (0, 1)[: self.shown.rank]
 
-    @lazy
+    @cached_property
     def warnings(self) -> list[str]:
         """Reasons to doubt the picture of the first two components."""
         return [note.text for note in cautions.cautions(self.shown, self.plane)]
@@ -133,7 +133,7 @@ class Analysis:
     def notes(self) -> list[str]:
         return [*self.warnings, *(note.text for note in self.remarks)]
 
-    @lazy
+    @cached_property
     def doubts(self) -> list[Question]:
         return questions_of(self.model)
 
@@ -144,23 +144,23 @@ class Analysis:
 
     # How many components
 
-    @lazy
-    def eigenvalues(self) -> "pd.Series[float]":
+    @cached_property
+    def eigenvalues(self) -> pd.Series[float]:
         return pd.Series(self.model.eigenvalues, numbered_components(self.model.rank), name="eigenvalue")
 
-    @lazy
-    def explained(self) -> "pd.Series[float]":
+    @cached_property
+    def explained(self) -> pd.Series[float]:
         return pd.Series(self.model.shares, numbered_components(self.model.rank), name="explained")
 
     @property
     def suggested_components(self) -> int:
         return how_many.shuffled(self.model).suggested
 
-    @lazy
+    @cached_property
     def components(self) -> int:
         return fitting.kept_of(self.model, self.options)
 
-    @lazy
+    @cached_property
     def variance(self) -> pd.DataFrame:
         table = pd.concat([self.eigenvalues, self.explained, self.explained.cumsum().rename("cumulative")], axis=1)
         return table.assign(shuffled=how_many.shuffled(self.model).eigenvalues)
@@ -181,29 +181,29 @@ class Analysis:
     def _by_variable(self, values: Array, names: pd.Index | None = None) -> pd.DataFrame:
         return pd.DataFrame(values, pd.Index(self.model.variables), self.component_names if names is None else names)
 
-    @lazy
+    @cached_property
     def loadings(self) -> pd.DataFrame:
         return self._by_variable(self.shown.loadings(range(self.components)))
 
-    @lazy
+    @cached_property
     def correlations(self) -> pd.DataFrame:
         return self._by_variable(self.shown.correlations(range(self.components)))
 
-    @lazy
+    @cached_property
     def contributions(self) -> pd.DataFrame:
         return self._by_variable(self.shown.contributions(range(self.components)))
 
-    @lazy
+    @cached_property
     def cos2(self) -> pd.DataFrame:
         return self._by_variable(self.shown.cos2(range(self.components)))
 
-    @lazy
+    @cached_property
     def sentences(self) -> list[str]:
         kept = tuple(range(min(self.components, 10)))
         found = [*(sentences.describe(self.shown, c) for c in kept), *sentences.best_separations(self.shown, kept)]
         return [str(sentence) for sentence in found]
 
-    @lazy
+    @cached_property
     def _associations(self) -> dict[str, Association]:
         return of_other_columns(self.shown, self.components)
 
@@ -211,14 +211,14 @@ class Analysis:
         names = self.component_names
         return pd.DataFrame(np.reshape(values, (-1, self.components)), list(self._associations), names)
 
-    @lazy
+    @cached_property
     def associations(self) -> pd.DataFrame:
         """Each group (η²) and supplementary column (r) against each kept component."""
         table = self._by_other_column([found.values for found in self._associations.values()])
         table.insert(0, "measure", [found.measure for found in self._associations.values()])
         return table
 
-    @lazy
+    @cached_property
     def association_p_values(self) -> pd.DataFrame:
         """Of each of those, by the F test and with no correction for their number."""
         return self._by_other_column([found.p_values() for found in self._associations.values()])
@@ -244,7 +244,7 @@ class Analysis:
         )
 
     @property
-    def communalities(self) -> "pd.Series[float]":
+    def communalities(self) -> pd.Series[float]:
         """The share of each variable's variance that the kept components hold."""
         return pd.Series(items.communalities(self.model, self.components), self.model.variables, name="communality")
 
@@ -254,7 +254,7 @@ class Analysis:
         return items.adequacy(self.model)
 
     @property
-    def alphas(self) -> "pd.Series[float]":
+    def alphas(self) -> pd.Series[float]:
         """Cronbach's alpha of the variables that load most on each component, reversed where they load negatively."""
         found = [scale.alpha for scale in items.scales(self.shown, self.components)]
         return pd.Series(found, self.component_names, name="alpha")
@@ -275,16 +275,16 @@ class Analysis:
 
     # Rows
 
-    @lazy
+    @cached_property
     def scores(self) -> pd.DataFrame:
         return pd.DataFrame(self.shown.scores(range(self.components)), self.index, self.component_names, copy=False)
 
-    @lazy
+    @cached_property
     def row_contributions(self) -> pd.DataFrame:
         shares = self.shown.row_shares(self.scores.to_numpy(), range(self.components))
         return pd.DataFrame(100 * shares, self.index, self.scores.columns)
 
-    @lazy
+    @cached_property
     def row_cos2(self) -> pd.DataFrame:
         """Of the unrotated components, which alone share a row's distance out."""
         model, kept = self.model, range(self.components)
@@ -296,7 +296,7 @@ class Analysis:
     def distances(self) -> outliers.Distances:
         return outliers.of_fitted_rows(self.model, self.components)
 
-    @lazy
+    @cached_property
     def outliers(self) -> pd.DataFrame:
         found = self.distances
         return pd.DataFrame({"t2": found.t2, "q": found.q, "level": found.known_level}, self.index)
@@ -342,7 +342,7 @@ class Analysis:
 
     # New rows, and later
 
-    @lazy
+    @cached_property
     def without_data(self) -> SavedModel:
         model, kept = self.model, self.components
         parts = (
@@ -374,7 +374,7 @@ class Analysis:
 
         writer.save(self, Path(path), data)
 
-    def to_sklearn(self) -> "Pipeline":
+    def to_sklearn(self) -> Pipeline:
         """A fitted scikit-learn Pipeline whose `transform` equals this one's."""
         from pca_dash.core.pipeline import to_pipeline
 

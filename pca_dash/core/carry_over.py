@@ -1,6 +1,7 @@
 """Taking the user's choices to another table, or to the same one read another way."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,6 @@ from pca_dash.core.options import Options
 from pca_dash.core.preprocess.rules import Rule
 from pca_dash.core.rows import Rows
 from pca_dash.errors import InputError
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, Arrow
 from pca_dash.tables.columns import ROLE_OPTIONS, Reason, Role, label_of, named
 from pca_dash.tables.dataset import Dataset
@@ -79,12 +79,12 @@ class SameRows:
     def has_labels(self) -> bool:
         return self._labels is not None
 
-    @lazy
+    @cached_property
     def _labels(self) -> tuple[Arrow, Arrow] | None:
         old, new = (self._label(table) for table in (self.old, self.new))
         return (self.old.text(old), self.new.text(new)) if old and new else None
 
-    @lazy
+    @cached_property
     def _contents(self) -> tuple[Array, Array]:
         """A different number for each row of a table, which a row with the same label and values has in the other."""
         shared, found = sorted(_measured(self.old) & _measured(self.new)), []

@@ -5,11 +5,11 @@ Scaling and choosing variables act on its columns, so a refit does not depend on
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from pca_dash.core.preprocess.scaling import Scaling
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, constant_columns
 
 EPSILON = float(np.finfo(float).eps)
@@ -30,7 +30,7 @@ class Reduced:
     deviation: Array
     root: Array  # root' root is the centred cross-product
 
-    @lazy
+    @cached_property
     def cross_product(self) -> Array:
         return np.asarray(self.root.T @ self.root)
 
@@ -124,7 +124,7 @@ class Decomposition:
     _vectors: Array  # right singular vectors; or left ones, of `_wide`
     _wide: Array | None = None
 
-    @lazy
+    @cached_property
     def eigenvalues(self) -> Array:
         return np.asarray(self.singular_values**2 / (self.rows - 1))
 

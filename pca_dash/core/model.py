@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, TypeVar
+from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,14 +14,13 @@ from pca_dash.core.options import Options
 from pca_dash.core.preprocess.scaling import Scaling
 from pca_dash.core.preprocess.selection import Prepared, as_fitted, prepare
 from pca_dash.core.preprocess.step import Step, undo
-from pca_dash.memo import Memo, lazy
+from pca_dash.memo import Memo
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Role, label_of
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.timeline import Timeline, timeline
 from pca_dash.wording import short_names, shorten
 
-T = TypeVar("T")
 MOST_COMPARED = 3000  # names
 Components = Sequence[int]
 
@@ -37,7 +37,7 @@ class Model:
     prefix: ClassVar[str] = "PC"
 
     @classmethod
-    def fit(cls, dataset: Dataset, options: Options) -> "Model":
+    def fit(cls, dataset: Dataset, options: Options) -> Model:
         key, dataset = options.of_decomposition, as_fitted(dataset, options)
         prepared = prepare(dataset, options)
         complete, picked = prepared.complete, prepared.picked
@@ -47,14 +47,12 @@ class Model:
         return cls.with_signs(dataset, options, prepared, decomposition)
 
     @classmethod
-    def with_signs(
-        cls, dataset: Dataset, options: Options, prepared: Prepared, decomposition: Decomposition
-    ) -> "Model":
+    def with_signs(cls, dataset: Dataset, options: Options, prepared: Prepared, decomposition: Decomposition) -> Model:
         own = ((), ()) if options.rotate else (options.flip, options.component_name)  # or they are the rotated ones'
         return cls(dataset, options.of_decomposition, prepared, decomposition, *own)
 
     @property
-    def principal(self) -> "Model":
+    def principal(self) -> Model:
         """Without any rotation."""
         return self
 
@@ -78,7 +76,7 @@ class Model:
     def usual_name(self, component: int) -> str:
         return f"{self.prefix}{component + 1}"
 
-    def remember(self, what: Hashable, build: Callable[[], T]) -> T:
+    def remember[T](self, what: Hashable, build: Callable[[], T]) -> T:
         """Share a result with every fit of this table that differs at most in the signs and number kept.
 
         A result that depends on those must have them in `what`.
@@ -131,7 +129,7 @@ class Model:
         """A change needs the row before."""
         return bool(self.prepared.excluded.any()) and self.key.differencing == "none"
 
-    @lazy
+    @cached_property
     def timeline(self) -> Timeline:
         return timeline(self.dataset, self.prepared.columns)
 
@@ -143,15 +141,15 @@ class Model:
     def rank(self) -> int:
         return len(self.eigenvalues)
 
-    @lazy
+    @cached_property
     def shares(self) -> Array:
         return self.eigenvalues / self.scaling.total_variance
 
-    @lazy
+    @cached_property
     def label(self) -> str | None:
         return label_of(self.prepared.columns)
 
-    @lazy
+    @cached_property
     def groups(self) -> list[str]:
         """Clusters and named groups first."""
         return sorted(self.prepared.named(Role.GROUP), key=lambda name: name not in self.dataset.added_groups)

@@ -80,7 +80,7 @@ class Options(Checked):
             raise InputError(f"Keep at least the 2 most variable, or 0 for all, and not {self.top}.")
 
     @property
-    def of_decomposition(self) -> "Options":
+    def of_decomposition(self) -> Options:
         """Without the choices that leave the decomposition as it is."""
         return replace(self, **{name: getattr(Options, name) for name in AFTER_DECOMPOSITION})
 
@@ -96,7 +96,7 @@ class Options(Checked):
         return self.kind == "measurements"
 
     @property
-    def of_preparation(self) -> "Options":
+    def of_preparation(self) -> Options:
         """Without the scaling too."""
         return replace(self.of_decomposition, standardise=None, pareto=False)
 

@@ -69,7 +69,7 @@ class Recipe:
     filling: Filling | None  # None if the fit filled no gaps
 
     @classmethod
-    def of(cls, model: Model) -> "Recipe":
+    def of(cls, model: Model) -> Recipe:
         dataset, prepared = model.dataset, model.prepared
         added = {*dataset.indicators, *dataset.added_groups}
         columns = [name for name in dataset.columns if name not in added]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from functools import cached_property
 
 import numpy as np
 
@@ -10,10 +10,8 @@ from pca_dash.core.decompose import largest_entries
 from pca_dash.core.model import Components, Model
 from pca_dash.core.options import Rotation
 from pca_dash.errors import InputError
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 
-T = TypeVar("T")
 PROMAX_POWER = 4
 WORST_CONDITION = 1e7  # the scores need its square to be inverted
 
@@ -30,7 +28,7 @@ class Rotated(Model):
     @classmethod
     def of(
         cls, model: Model, method: Rotation, kept: int, flip: tuple[int, ...] = (), names: tuple[str, ...] = ()
-    ) -> "Rotated":
+    ) -> Rotated:
         fit = model.dataset, model.key, model.prepared, model.decomposition
         return cls(*fit, flip, names, model.added, unrotated=model, method=method, kept=kept)
 
@@ -42,31 +40,31 @@ class Rotated(Model):
     def identity(self) -> Hashable:
         return self.principal.identity, self.method, self.kept
 
-    def remember(self, what: Hashable, build: Callable[[], T]) -> T:
+    def remember[T](self, what: Hashable, build: Callable[[], T]) -> T:
         return super().remember((self.method, self.kept, what), build)
 
     def knows(self, what: Hashable) -> bool:
         return super().knows((self.method, self.kept, what))
 
-    @lazy
+    @cached_property
     def _axes(self) -> Array:
         return self.decomposition.loadings(np.arange(self.kept))
 
-    @lazy
+    @cached_property
     def _roots(self) -> Array:
         return np.asarray(np.sqrt(self.decomposition.eigenvalues[: self.kept]))
 
-    @lazy
+    @cached_property
     def turn(self) -> Array:
         """Takes V √λ to the pattern."""
         found = self.remember("turn", lambda: _turn(self._axes * self._roots, self.method))
         return np.asarray(found * self.signs(range(self.kept)))
 
-    @lazy
+    @cached_property
     def _pattern(self) -> Array:
         return np.asarray(self._axes * self._roots @ self.turn)
 
-    @lazy
+    @cached_property
     def between(self) -> Array:
         """The correlations between the components."""
         found = np.linalg.inv(self.turn.T @ self.turn) if self.method == "promax" else np.eye(self.kept)

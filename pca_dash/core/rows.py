@@ -21,11 +21,11 @@ class Rows:
     bits: bytes = b""  # one bit a row, without the trailing zeros
 
     @classmethod
-    def of_mask(cls, mask: Array) -> "Rows":
+    def of_mask(cls, mask: Array) -> Rows:
         return cls(np.packbits(mask).tobytes().rstrip(b"\0"))
 
     @classmethod
-    def at(cls, positions: Array | list[int]) -> "Rows":
+    def at(cls, positions: Array | list[int]) -> Rows:
         mask = np.zeros(int(np.max(positions, initial=0)) + 1, bool)
         mask[np.asarray(positions, int)] = True
         return cls.of_mask(mask)
@@ -58,13 +58,13 @@ class Rows:
         return ",".join(f"{a + 1}-{b}" if b > a + 1 else str(b) for a, b in edges.reshape(-1, 2))
 
     @classmethod
-    def parse(cls, text: str) -> "Rows":
+    def parse(cls, text: str) -> Rows:
         wrong = InputError(f"{text[:30]!r} is not a list of row numbers, such as 3,10-25.")
         if text.startswith("z"):
             try:
                 packed = base64.urlsafe_b64decode(text[1:] + "==")
                 return cls(zlib.decompressobj().decompress(packed, MOST_ROWS // 8).rstrip(b"\0"))
-            except (ValueError, binascii.Error, zlib.error):
+            except ValueError, binascii.Error, zlib.error:
                 raise wrong from None
         parts = [re.fullmatch(r" *([0-9]{1,9})(?:-([0-9]{1,9}))? *", part) for part in text.split(",") if part]
         spans = [(int(part[1]), int(part[2] or part[1])) for part in parts if part]

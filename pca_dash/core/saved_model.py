@@ -32,7 +32,7 @@ class Components(NamedTuple):
     score_weights: Array
 
     @classmethod
-    def of(cls, model: Model, kept: int) -> "Components":
+    def of(cls, model: Model, kept: int) -> Components:
         return cls(list(map(model.name, range(kept))), model.loadings(range(kept)), model.score_weights(range(kept)))
 
 
@@ -57,12 +57,12 @@ class SavedModel:
         return len(self.kept.names)
 
     @property
-    def eigenvalues(self) -> "pd.Series[float]":
+    def eigenvalues(self) -> pd.Series[float]:
         values = self.spectrum.eigenvalues
         return pd.Series(values, numbered_components(len(values)), name="eigenvalue")
 
     @property
-    def explained(self) -> "pd.Series[float]":
+    def explained(self) -> pd.Series[float]:
         return (self.eigenvalues / self.spectrum.total).rename("explained")
 
     @property

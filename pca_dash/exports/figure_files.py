@@ -54,7 +54,7 @@ def _sized(drawn: bytes, width: str, height: str) -> str:
     try:
         text = drawn.decode()
         root = None if "<!" in text else ElementTree.fromstring(text)
-    except (UnicodeDecodeError, ElementTree.ParseError):
+    except UnicodeDecodeError, ElementTree.ParseError:
         root = None
     if root is None or root.tag != f"{{{SVG}}}svg":
         raise InputError(NO_FIGURE)

@@ -84,7 +84,10 @@ def report(results: Presented) -> bytes:
         associations=(
             ["Column", *analysis.component_names],
             [
-                [f"{shorten(name, 50)} ({measure})", *map(_tested, values, analysis.association_p_values.loc[name])]
+                [
+                    f"{shorten(name, 50)} ({measure})",
+                    *map(_tested, values, analysis.association_p_values.loc[name], strict=True),
+                ]
                 for name, measure, *values in analysis.associations.itertuples()
             ],
         ),

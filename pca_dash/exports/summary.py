@@ -125,7 +125,9 @@ def _laid_out(sheet: text_tables.TextTable) -> str:
     short = short_names([first for first, *_ in lines], WIDTH // 2)
     lines = [[short[first], *rest] for first, *rest in lines]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    laid = ("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]) for first, *rest in lines)
+    laid = (
+        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:], strict=True)]) for first, *rest in lines
+    )
     return "\n".join([*(line.rstrip() for line in laid), _wrapped(sheet.said)])
 
 

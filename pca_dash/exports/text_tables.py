@@ -47,7 +47,11 @@ def item_table(analysis: Analysis, cut: float = USUAL_CUT) -> TextTable:
     order = np.concatenate([scale.items[:most] for scale in scales])
     is_shown = np.abs(loadings.round(2)) >= cut
     rows = [
-        [item(model, model.variables[at]), *map(when, is_shown[at], map(_two, loadings[at])), _two(float(shared[at]))]
+        [
+            item(model, model.variables[at]),
+            *map(when, is_shown[at], map(_two, loadings[at]), strict=True),
+            _two(float(shared[at])),
+        ]
         for at in order
     ]
     foot = [

@@ -26,12 +26,12 @@ if TYPE_CHECKING:
 __all__ = ["CONFIG", "biplot", "cumulative", "loading_lines", "over_time", "scores", "scree", "spectra"]
 
 
-def scree(analysis: Analysis, **style: Any) -> "go.Figure":
+def scree(analysis: Analysis, **style: Any) -> go.Figure:
     """Each component's share of the variance, with the kept ones marked."""
     return _drawn(analysis, "scree", style, lambda _, size: draw_scree(analysis.model, analysis.components, size))
 
 
-def cumulative(analysis: Analysis, **style: Any) -> "go.Figure":
+def cumulative(analysis: Analysis, **style: Any) -> go.Figure:
     """The share of the variance that the first components hold together."""
     model, threshold = analysis.model, analysis.options.threshold
     return _drawn(
@@ -39,36 +39,36 @@ def cumulative(analysis: Analysis, **style: Any) -> "go.Figure":
     )
 
 
-def scores(analysis: Analysis, **style: Any) -> "go.Figure":
+def scores(analysis: Analysis, **style: Any) -> go.Figure:
     """The rows in the plane of two components."""
     return _drawn(analysis, "scores", style, draw_scores)
 
 
-def biplot(analysis: Analysis, **style: Any) -> "go.Figure":
+def biplot(analysis: Analysis, **style: Any) -> go.Figure:
     """The rows, and the variables as arrows."""
     return _drawn(analysis, "biplot", style, lambda rows, size: Biplot.of(rows, size).figure())
 
 
-def spectra(analysis: Analysis, as_read: bool = False, **style: Any) -> "go.Figure":
+def spectra(analysis: Analysis, as_read: bool = False, **style: Any) -> go.Figure:
     """The rows as lines along the spectrum, as they were fitted or as they were read."""
     if not analysis.options.is_spectral:
         raise InputError('These were not fitted as spectra. Pass kind="spectra" to `fit`.')
     return _drawn(analysis, "course", style, lambda rows, size: Spectra.of(rows, size, as_read).figure())
 
 
-def over_time(analysis: Analysis, **style: Any) -> "go.Figure":
+def over_time(analysis: Analysis, **style: Any) -> go.Figure:
     """The scores of a series, a line for each of three components."""
     return _drawn(analysis, "course", style, draw_over_time)
 
 
-def loading_lines(analysis: Analysis, **style: Any) -> "go.Figure":
+def loading_lines(analysis: Analysis, **style: Any) -> go.Figure:
     """The loadings of three components as lines, in the order of the columns."""
     return _drawn(analysis, "lines", style, lambda rows, size: draw_loading_lines(rows.model, rows.view, size))
 
 
 def _drawn(
     analysis: Analysis, name: str, keywords: dict[str, Any], draw: Callable[[RowStyle, Size], Figure]
-) -> "go.Figure":
+) -> go.Figure:
     from pca_dash.figures.render.offline import OfflineFigure
 
     view, paper = styled(analysis, name, keywords)

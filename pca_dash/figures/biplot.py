@@ -29,7 +29,7 @@ class Biplot:
     stretch: float
 
     @classmethod
-    def of(cls, style: RowStyle, size: Size, zoom: Window | None = None) -> "Biplot":
+    def of(cls, style: RowStyle, size: Size, zoom: Window | None = None) -> Biplot:
         model, view = style.model, style.view
         axes, by_correlation = view.axes(model), view.scaling == "correlations"
         cloud = score_cloud(model, axes, standardised=by_correlation)

@@ -34,7 +34,7 @@ class Spectra:
     is_prepared: bool
 
     @classmethod
-    def of(cls, style: RowStyle, size: Size, as_read: bool = False) -> "Spectra":
+    def of(cls, style: RowStyle, size: Size, as_read: bool = False) -> Spectra:
         """As they are fitted; or, if asked or if no step has changed them, whole and as they were read."""
         model, places = style.model, style.model.prepared.bands
         rows = spread(len(model.rows), MOST_LINES)
@@ -89,9 +89,9 @@ class Spectra:
     def _colours(self) -> Array:
         colouring = self.style.colouring
         if isinstance(colouring, Categories):
-            return np.array(colouring.colours)[colouring.codes[self.rows]]
+            return np.take(colouring.colours, colouring.codes[self.rows])
         steps = np.linspace(0, len(theme.VIRIDIS) - 1, STEPS).round().astype(int)
-        return np.array([*np.array(theme.VIRIDIS)[steps], theme.NEUTRAL])[colouring.codes[self.rows]]
+        return np.take([*np.take(theme.VIRIDIS, steps), theme.NEUTRAL], colouring.codes[self.rows])
 
     def _lines(self, colours: Array, width: float) -> list[Trace]:
         """One trace for each colour, with a gap between its lines. The faint ones lie below."""

@@ -141,6 +141,6 @@ def as_picture(names: list[str], values: Array) -> Array | None:
     places = np.array([[int(match[1]), int(match[2])] for match in found if match])
     if len(places) < len(names):
         return None
-    picture = np.zeros(places.max(0) + 1)
+    picture = np.zeros(tuple(places.max(0) + 1))
     picture[places[:, 0], places[:, 1]] = values
     return picture

@@ -1,6 +1,6 @@
 """Small operations on matrices and on columns of text."""
 
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 import numpy as np
 import numpy.typing as npt
@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from pca_dash.storing import AsLists
 
-Array: TypeAlias = Annotated[npt.NDArray[Any], AsLists]
-Arrow: TypeAlias = Any  # a pyarrow Array
+type Array = Annotated[npt.NDArray[Any], AsLists]
+type Arrow = Any  # a pyarrow Array
 
 
 def take_rows(matrix: Array, keep: Array) -> Array:

@@ -35,7 +35,7 @@ class Origin(NamedTuple):
     member: str | None = None  # if it lies in an analysis file
 
     @classmethod
-    def at(cls, path: Path, asked: Reading, member: str | None = None) -> "Origin":
+    def at(cls, path: Path, asked: Reading, member: str | None = None) -> Origin:
         found = path.stat()
         return cls(path.absolute(), asked, (found.st_size, found.st_mtime_ns), member)
 
@@ -45,8 +45,8 @@ class Origin(NamedTuple):
 
 
 class Joined(NamedTuple):
-    table: "Dataset"
-    sheet: "Dataset"
+    table: Dataset
+    sheet: Dataset
     matched: int  # rows of the table
 
 
@@ -82,7 +82,7 @@ class Dataset:
         return len(self.numbers)
 
     @property
-    def without_sheet(self) -> "Dataset":
+    def without_sheet(self) -> Dataset:
         return self.joined.table if self.joined else self
 
     @property

@@ -27,7 +27,7 @@ NOT_TEXT = bytes, bytearray, list, dict, np.ndarray
 def array_draft(array: Any) -> Draft:
     try:
         matrix = np.ma.filled(array.astype(float), np.nan) if np.ma.isMaskedArray(array) else np.array(array, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("Expected a path, a DataFrame or a 2-D array of numbers.") from None
     if matrix.ndim != 2:
         raise InputError(f"The array has {matrix.ndim} dimensions, but a table has 2.")

@@ -48,7 +48,7 @@ class Reading(Checked):
             raise InputError("A pivot needs three columns: row, column and value.")
 
     @property
-    def reshaping(self) -> "Reading":
+    def reshaping(self) -> Reading:
         """Only the choices that turn a table, which apply to one in memory too."""
         return Reading(
             transpose=self.transpose,
@@ -59,14 +59,14 @@ class Reading(Checked):
         )
 
     @property
-    def without_sample_names(self) -> "Reading":
+    def without_sample_names(self) -> Reading:
         """For a transposed table, whose columns as saved are the rows of this one file."""
         patterns = tuple(pattern for pattern in self.samples if "*" in pattern)
         dashes = "zero" if self.zero_dashes else self.dashes
         return replace(self, samples=patterns, dashes=dashes, zero_dashes=(), numbers=())
 
     @property
-    def for_more_rows(self) -> "Reading":
+    def for_more_rows(self) -> Reading:
         """The choices that another file must share for its numbers to mean the same."""
         reading = replace(
             self.reshaping,

@@ -31,7 +31,7 @@ class Settled:
     checksum: int
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Settled":
+    def of(cls, dataset: Dataset) -> Settled:
         asked = dataset.origin.asked if dataset.origin else dataset.reading
         roles = {name: role_of(column) for name, column in dataset.columns.items()}
         return cls(asked, dataset.reading, roles, dataset.rows, _checksum(dataset))

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ from pca_dash.tables.reading import Reading
 from pca_dash.tables.reshape import ask_about_shape, reshape
 from pca_dash.tables.sample_sheet import SHEET_READING, annotated
 
-Source: TypeAlias = Dataset | str | os.PathLike[str] | pd.DataFrame | Array | list[Any]
+type Source = Dataset | str | os.PathLike[str] | pd.DataFrame | Array | list[Any]
 
 
 def as_dataset(source: Source, reading: Reading | None = None) -> Dataset:

@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from functools import cached_property, partial
+from typing import Annotated, Any, NamedTuple
 
 from dash import Dash
 from dash.development.base_component import Component
@@ -22,7 +22,6 @@ from pca_dash.errors import InputError
 from pca_dash.figures.render.row_style import RowStyle
 from pca_dash.figures.render.scatter import Cloud
 from pca_dash.figures.render.theme import Figure, Size
-from pca_dash.memo import lazy
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.more_rows import read_like
 from pca_dash.tables.reading import Reading
@@ -34,9 +33,9 @@ from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.recent import InBrowser, OnDisk, Recent
 from pca_dash.web.storage.uploads import NO_OWNER, Upload
 
-Props: TypeAlias = dict[str, Any]  # by "id.property", as Dash names an output
-Changes: TypeAlias = Mapping[str, Any]  # by the name of a field of the state
-Point: TypeAlias = tuple[FiniteFloat, FiniteFloat]
+type Props = dict[str, Any]  # by "id.property", as Dash names an output
+type Changes = Mapping[str, Any]  # by the name of a field of the state
+type Point = tuple[FiniteFloat, FiniteFloat]
 SMALLEST, LARGEST = Size(120, 100), Size(4000, 3000)
 
 
@@ -84,7 +83,7 @@ class Context:
     notices: list[str] = field(default_factory=list)  # what to tell the user of how this state came about
 
     @classmethod
-    def of(cls, tables: OpenTables, showing: Showing) -> "Context":
+    def of(cls, tables: OpenTables, showing: Showing) -> Context:
         return cls(State.parse(upgraded(showing.address, tables), tables.store.load_text), tables, showing)
 
     @property
@@ -109,19 +108,19 @@ class Context:
     def parsed(self, address: str) -> State:
         return self.of(self.tables, Showing(address=address)).state
 
-    @lazy
+    @cached_property
     def model_file(self) -> AnalysisFile | None:
         """If what is open is a model without its data. It then has no `dataset`."""
         return self.tables.model_file(self.state.place.d)
 
-    @lazy
+    @cached_property
     def dataset(self) -> Dataset:
         place, reading = self.state.place, self.state.reading
         if place.annotate:
             return self.tables.with_sheet(place.d, reading, place.annotate, self.state.options.label)
         return self.tables.dataset(place.d, reading)
 
-    @lazy
+    @cached_property
     def analysis(self) -> Analysis:
         return Analysis.fit(self.dataset, self.state.options, lenient=True)
 
@@ -138,12 +137,12 @@ class Context:
     def shown(self) -> Model:
         return self.analysis.shown
 
-    @lazy
+    @cached_property
     def style(self) -> RowStyle:
         is_on_screen = self.paper_size is None
         return RowStyle(self.shown, self.state.view, is_on_screen, is_on_screen and self.showing.screen.dark)
 
-    @lazy
+    @cached_property
     def new_rows(self) -> new_rows.NewRows | None:
         if not (token := self.state.panels.new):
             return None
@@ -167,33 +166,33 @@ class Context:
     def new_sheets(self) -> list[str]:
         return self.tables.preview(self.tables.beside(self.state.place.d, self.state.panels.new), Reading()).sheets
 
-    @lazy
+    @cached_property
     def fit_key(self) -> str:
         """Names the fit, without its signs or the number of components kept."""
         return fingerprint((self.state.place.d, self.state.place.annotate, self.state.reading, self.model.identity))
 
-    @lazy
+    @cached_property
     def has_suggestion(self) -> bool:
         """Whether parallel analysis can be had now, without holding up the first picture."""
         is_awaited = self.showing.awaited.get("suggestion") == self.fit_key
         is_needed = self.paper_size or self.state.options.rotate or self.state.options.clusters
         return bool(is_needed) or is_awaited or how_many.is_instant(self.model)
 
-    @lazy
+    @cached_property
     def kept(self) -> int:
         """The number of components; until the suggestion arrives, the elbow stands in for it."""
         if self.state.options.components or self.has_suggestion:
             return self.analysis.components
         return min(max(LEAST_KEPT, how_many.elbow(self.model)), self.model.rank)
 
-    def changed(self, changes: Changes) -> "Context":
+    def changed(self, changes: Changes) -> Context:
         return replace(self, state=self.state.changed(changes))
 
     def size(self, graph: str) -> Size:
         measured = self.showing.screen.sizes.get(graph, Size())
-        return self.paper_size or Size(*map(min, map(max, measured, SMALLEST), LARGEST))
+        return self.paper_size or Size(*map(min, map(max, measured, SMALLEST, strict=True), LARGEST, strict=True))
 
-    def on_paper(self, name: str, draw: "Draw") -> Figure:
+    def on_paper(self, name: str, draw: Draw) -> Figure:
         is_grey = self.state.view.palette == "grey"
         return self.state.paper.draw(name, lambda size: draw(replace(self, paper_size=size)), is_grey)
 
@@ -205,8 +204,8 @@ class Context:
             return nullcontext()
 
 
-Handler: TypeAlias = Callable[[Context, Action], Changes]
-Draw: TypeAlias = Callable[[Context], Figure]
+type Handler = Callable[[Context, Action], Changes]
+type Draw = Callable[[Context], Figure]
 
 
 class Drawing(NamedTuple):

@@ -20,5 +20,5 @@ def create_server() -> Flask:
         # Archives are unpacked on the volume, which has a quota and is swept, and may be the only writable place.
         tempfile.tempdir = str(tables.store.space.scratch.folder())
     server: Flask = create_app(tables, settings.host_names, compress=True).server
-    server.wsgi_app = with_a_thread_for_each_request(server.wsgi_app)  # type: ignore[method-assign]
+    server.wsgi_app = with_a_thread_for_each_request(server.wsgi_app)  # type: ignore[method-assign, assignment]
     return server

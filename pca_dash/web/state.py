@@ -115,7 +115,7 @@ class State:
     study: Study = field(default_factory=Study)
 
     @classmethod
-    def of(cls, reading: Reading, options: Options, presentation: Mapping[str, Any]) -> "State":
+    def of(cls, reading: Reading, options: Options, presentation: Mapping[str, Any]) -> State:
         """Of a saved analysis, which names no table of this server."""
         shown = {name: value for part in PRESENTING for name, value in among(presentation, part).items()}
         page = presentation.get("page")
@@ -132,7 +132,7 @@ class State:
         """The changes that turn any state into this one."""
         return {name: self.get(name) for name in _FIELDS}
 
-    def changed(self, changes: Mapping[str, Any]) -> "State":
+    def changed(self, changes: Mapping[str, Any]) -> State:
         """Each value is converted to its type, or refused. None resets one."""
         if unknown := changes.keys() - _FIELDS.keys():
             raise InputError(f"{min(unknown)[:40]!r} is not an option.")
@@ -141,7 +141,7 @@ class State:
             by_part.setdefault(_FIELDS[name], {})[name] = value
         return replace(self, **{part: replace(getattr(self, part), **values) for part, values in by_part.items()})
 
-    def after(self, changes: Mapping[str, Any]) -> "State":
+    def after(self, changes: Mapping[str, Any]) -> State:
         """As `changed`, and without the choices that no longer make sense."""
         state = self.changed(changes)
         moved = {name for name in changes if state.get(name) != self.get(name)}
@@ -191,7 +191,7 @@ class State:
         return f"{path}#{urlencode(pairs, safe=',@')}" if pairs else path
 
     @classmethod
-    def parse(cls, address: str, load: Callable[[str, str], str]) -> "State":
+    def parse(cls, address: str, load: Callable[[str, str], str]) -> State:
         """`load` gives a saved text, from the dataset's token and the text's name."""
         path, _, fragment = address.partition("#")
         texts = dict(parse_qsl(fragment, keep_blank_values=True))

@@ -15,14 +15,14 @@ class Factor(NamedTuple):
     root: Array  # root' root is the weighted, centred cross-product
 
     @classmethod
-    def of(cls, values: Array, weights: Array | None) -> "Factor":
+    def of(cls, values: Array, weights: Array | None) -> Factor:
         if not len(values):
             return cls(0, 0, np.zeros(values.shape[1]), values)
         unit = 1.0 if weights is None else float(weights.mean())
         reduced = reduce_rows(values) if weights is None else reduce_weighted(values, weights / unit)
         return cls(len(values), len(values) * unit, reduced.mean, reduced.root * np.sqrt(unit))
 
-    def merged(self, other: "Factor") -> "Factor":
+    def merged(self, other: Factor) -> Factor:
         """The step between the two means adds one row (Chan, Golub and LeVeque)."""
         if not (self.rows and other.rows):
             return self if self.rows else other

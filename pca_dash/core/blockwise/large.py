@@ -38,7 +38,7 @@ class LargeAnalysis(SavedModel):
     path: Path | None  # of its file or folder
 
     @classmethod
-    def fit(cls, source: Any, reading: Reading, options: Options, say: Progress = _silent) -> "LargeAnalysis":
+    def fit(cls, source: Any, reading: Reading, options: Options, say: Progress = _silent) -> LargeAnalysis:
         """Of a Dask DataFrame, or of the path of a file or a folder."""
         passes.check_possible(options, reading)
         if is_path := isinstance(source, str | os.PathLike):

@@ -116,7 +116,7 @@ def _revised(plan: Plan, summary: Summary, options: Options) -> Plan:
         raise InputError(f"{named(unfitted)} is to have its logarithm taken, so it must stay a fitted number.")
     if logs and (negative := [name for name in options.log_column if logs.negative[plan.variables.index(name)]]):
         raise InputError(f"A logarithm needs values of zero or more, but {named(negative)} has lower ones.")
-    if logs and old and not all(map(np.array_equal, vars(logs).values(), vars(old).values())):
+    if logs and old and not all(map(np.array_equal, vars(logs).values(), vars(old).values(), strict=True)):
         return replace(plan, logs=logs)
     if plan.fills_gaps and plan.means is None and summary.totals[2].any():
         return replace(plan, means=summary.totals[0] / summary.totals[1])

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial, reduce
-from typing import Any, TypeVar
+from typing import Any
 
 from pca_dash.errors import InputError
 from pca_dash.processors import usable_processors
@@ -18,7 +18,6 @@ except ImportError:
         "Fitting in blocks needs Dask. Install PCA Dash with its extra, as in: pip install '.[dask]'"
     ) from None
 
-T = TypeVar("T")
 Progress = Callable[[str], None]
 MERGED_AT_ONCE = 8
 THREADS_A_WORKER = 4  # Arrow and BLAS free the interpreter's lock for most of the work, but not for all
@@ -32,7 +31,7 @@ def cluster(scheduler: str) -> Iterator[None]:
         address = running.enter_context(_local_cluster()) if scheduler == "local" else scheduler
         try:
             running.enter_context(distributed.Client(address, timeout=CONNECT_SECONDS))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise InputError(f"No Dask scheduler answers at {scheduler!r}. Give its address, or local.") from None
         yield
 
@@ -52,13 +51,13 @@ def _local_cluster() -> Any:
     )
 
 
-def each(work: Callable[[Any, int], T], parts: Sequence[Any]) -> list[Any]:
+def each[T](work: Callable[[Any, int], T], parts: Sequence[Any]) -> list[Any]:
     """The work on each part and its number, not yet done. A part may itself be waiting to be computed."""
     held = (part if dask.is_dask_collection(part) else dask.delayed(part, traverse=False) for part in parts)
     return [dask.delayed(work, name=f"block-{id(work)}", pure=False)(part, number) for number, part in enumerate(held)]
 
 
-def merged(pending: list[Any], merge: Callable[[T, T], T], what: str, say: Progress) -> T:
+def merged[T](pending: list[Any], merge: Callable[[T, T], T], what: str, say: Progress) -> T:
     """In a tree and in order, so that few results are held at once and every run gives the same digits."""
     level = pending
     while len(level) > 1:
@@ -68,7 +67,7 @@ def merged(pending: list[Any], merge: Callable[[T, T], T], what: str, say: Progr
     return result
 
 
-def _merged_group(merge: Callable[[T, T], T], results: list[T | None]) -> T | None:
+def _merged_group[T](merge: Callable[[T, T], T], results: list[T | None]) -> T | None:
     """A part with no rows has no result."""
     return reduce(merge, found) if (found := [result for result in results if result is not None]) else None
 

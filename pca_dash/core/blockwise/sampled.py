@@ -4,6 +4,7 @@ So the loadings, the rotation, the suggestion, the limits and the saved model al
 """
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -18,7 +19,6 @@ from pca_dash.core.preprocess import rules
 from pca_dash.core.preprocess.complete import Complete
 from pca_dash.core.preprocess.fill import Fill
 from pca_dash.core.preprocess.selection import Prepared, check_variables, set_aside, weight_note
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Column, Reason, Role, named, role_questions
 from pca_dash.tables.dataset import Dataset
@@ -55,15 +55,15 @@ class Sampled(Analysis):
     def rows_read(self) -> int:
         return self.read
 
-    @lazy
+    @cached_property
     def warnings(self) -> list[str]:
         return []
 
-    @lazy
+    @cached_property
     def doubts(self) -> list[Question]:
         return role_questions(self.model.prepared.columns)
 
-    @lazy
+    @cached_property
     def sentences(self) -> list[str]:
         return [str(sentences.describe(self.shown, component)) for component in range(min(self.components, 10))]
 

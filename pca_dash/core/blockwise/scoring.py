@@ -33,7 +33,7 @@ class Overview(NamedTuple):
     levels: Array  # how many rows have each
     oddest: pd.DataFrame  # with their names, scores in the plane, T², Q, level and oddness
 
-    def merged(self, other: "Overview") -> "Overview":
+    def merged(self, other: Overview) -> Overview:
         cells, which = np.unique(np.append(self.cells, other.cells), return_inverse=True)
         oddest = pd.concat([self.oddest, other.oddest]).sort_values(
             ["level", "oddness"], ascending=False, kind="stable"
@@ -64,7 +64,7 @@ class Scoring:
     rows_before: dict[int, int]  # each part
 
     @classmethod
-    def of(cls, analysis: Sampled, plan: Plan, lengths: dict[int, int]) -> "Scoring":
+    def of(cls, analysis: Sampled, plan: Plan, lengths: dict[int, int]) -> Scoring:
         model, saved, axes = analysis.shown, analysis.without_data, (analysis.plane * 2)[:2]
         return cls(
             plan,

@@ -31,7 +31,7 @@ class Summary:
     more_notes: int
     sample: pd.DataFrame  # of the fitted rows, in order, indexed by a random number
 
-    def merged(self, other: "Summary", sampled: int) -> "Summary":
+    def merged(self, other: Summary, sampled: int) -> Summary:
         sample, notes = pd.concat([self.sample, other.sample]), self.notes + other.notes
         return Summary(
             dict(Counter(self.lengths) + Counter(other.lengths)),

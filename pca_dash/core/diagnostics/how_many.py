@@ -40,7 +40,7 @@ class Variance(NamedTuple):
     shuffled: Array | None
 
     @classmethod
-    def of(cls, model: Model, with_shuffled: bool = True) -> "Variance":
+    def of(cls, model: Model, with_shuffled: bool = True) -> Variance:
         line = shuffled(model).eigenvalues if with_shuffled else None
         return cls(model.eigenvalues, model.scaling.total_variance, model.decomposition.truncated, line)
 

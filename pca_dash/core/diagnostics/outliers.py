@@ -1,6 +1,7 @@
 """How far each row lies within the kept components (T²) and away from them (Q), and the limits for both."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ from pca_dash.core.diagnostics import left_out, residuals
 from pca_dash.core.diagnostics.assumptions import why_absent
 from pca_dash.core.diagnostics.residuals import Moments
 from pca_dash.core.model import Model
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 
 LEVELS = ("usual", "unusual", "extreme")
@@ -44,17 +44,17 @@ class Distances:
     def known_level(self) -> Array:
         return np.full(len(self.t2), np.nan) if self.why_unjudged else self.level
 
-    @lazy
+    @cached_property
     def _q_at_centre(self) -> Array:
         return np.asarray(self.q / residuals.room(self.t2, self.t2_ceiling))
 
-    @lazy
+    @cached_property
     def level(self) -> Array:
         unusual = (self.t2 > self.t2_limits.unusual) | (self._q_at_centre > self.q_limits.unusual)
         extreme = (self.t2 > self.t2_limits.extreme) | (self._q_at_centre > self.q_limits.extreme)
         return np.asarray(unusual.astype(np.int8) + extreme)
 
-    @lazy
+    @cached_property
     def oddness(self) -> Array:
         """How near a row comes to its nearer extreme limit; above 1 it is past it."""
         if np.isinf([self.t2_limits.extreme, self.q_limits.extreme]).all():
@@ -94,7 +94,7 @@ class Yardstick:
     why_unjudged: str
 
     @classmethod
-    def of(cls, model: Model, kept: int) -> "Yardstick":
+    def of(cls, model: Model, kept: int) -> Yardstick:
         def find() -> Yardstick:
             why = why_absent(model, "outlier limits")
             moments = None if why else left_out.moments(model, kept)

@@ -23,7 +23,7 @@ class Moments(NamedTuple):
     second: float
     third: float
 
-    def with_second(self, second: float) -> "Moments":
+    def with_second(self, second: float) -> Moments:
         """Of the same skewness, if a sum of squares can have it."""
         return possible(self.first, second, self.third * (second / self.second) ** 1.5)
 

@@ -30,7 +30,7 @@ class Clusters:
     def sizes(self) -> list[int]:
         return list(np.bincount(self.codes).tolist())
 
-    def is_like(self, other: "Clusters") -> bool:
+    def is_like(self, other: Clusters) -> bool:
         """Whether nearly all rows have the same number in both."""
         if self is other:
             return True

@@ -39,7 +39,7 @@ class Changes(Step):
 
         if len(again := np.flatnonzero(steps == 0)):
             said = (
-                f"In {count(len(again), 'row')}, {self.column} is the same as in another, such as {when_was(again[0])}."
+                f"In {count(len(again), 'row')}, {self.column} is the same as in another, such as {when_was(int(again[0]))}."
             )
             if len(again) > REPEATED_TIMES * len(times):
                 raise InputError(f"{said} Keep one series with a rule (--where), or pivot the table (--pivot).")

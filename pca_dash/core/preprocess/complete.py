@@ -1,6 +1,7 @@
 """A matrix without gaps, ready to be centred: what the steps made of the chosen rows and variables."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,6 @@ from pca_dash.core.preprocess.fill import Fill, fill
 from pca_dash.core.preprocess.preparation import Chosen, Preparation
 from pca_dash.core.preprocess.scaling import Scaling
 from pca_dash.core.preprocess.step import Step
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, constant_columns, count_gaps, spread
 from pca_dash.tables.notes import Note
 
@@ -54,11 +54,11 @@ class Complete:
         """In rows of equal weight."""
         return self.size if self.weights is None else shuffling.effective_rows(self.weights)
 
-    @lazy
+    @cached_property
     def reduced(self) -> Reduced:
         return self._reduced(self.values)
 
-    @lazy
+    @cached_property
     def reduced_without_fills(self) -> Reduced:
         """With each gap at its column's mean."""
         return self._reduced(shuffling.centred(self.observed()))
@@ -66,7 +66,7 @@ class Complete:
     def _reduced(self, values: Array) -> Reduced:
         return reduce_rows(values) if self.weights is None else reduce_weighted(values, self.weights)
 
-    @lazy
+    @cached_property
     def shuffled(self) -> Array:
         return shuffling.correlations(
             self.observed(spread(len(self.rows), shuffling.effort(*self.values.shape).rows)), self.size
@@ -76,7 +76,7 @@ class Complete:
         """With NaN where a gap was filled."""
         return np.where(self.fill.cells[rows], np.nan, self.values[rows]) if self.fill else self.values[rows]
 
-    @lazy
+    @cached_property
     def _spread(self) -> Array:
         if not self.fill or self.fill.spread is None:
             return self.reduced.deviation
@@ -93,7 +93,7 @@ class Complete:
         allows_for_gaps = bool(self.fill and self.fill.spread is not None)
         return Scaling(mean, self._spread[picked], power, allows_for_gaps, self.weights is not None, of_levels)
 
-    @lazy
+    @cached_property
     def constant(self) -> Array:
         return constant_columns(self.values)
 

@@ -23,10 +23,10 @@ class SizeFactors(Step):
     typical: Array  # the mean logarithm of each of those, or of the totals
 
     @classmethod
-    def fit(cls, rows: Array) -> "SizeFactors":
+    def fit(cls, rows: Array) -> SizeFactors:
         used = rows.min(0) > 0
         if used.sum() < LEAST_WITHOUT_ZERO:
-            return cls(None, np.log(np.nansum(rows, axis=1)).mean())
+            return cls(None, np.asarray(np.log(np.nansum(rows, axis=1)).mean()))
         return cls(used, np.log(rows[:, used]).mean(0))
 
     def factors(self, rows: Array) -> Array:
@@ -36,7 +36,8 @@ class SizeFactors(Step):
         ratios -= self.typical
         if (known := np.isfinite(ratios)).all():
             return np.asarray(np.exp(np.median(ratios, axis=1, overwrite_input=True)))
-        return np.exp([np.median(row[use]) if use.any() else np.nan for row, use in zip(ratios, known, strict=True)])
+        medians = [np.median(row[use]) if use.any() else np.nan for row, use in zip(ratios, known, strict=True)]
+        return np.asarray(np.exp(medians))
 
     def apply(self, rows: Array) -> Array:
         """Nothing can be made of a row with negatives."""
@@ -83,7 +84,7 @@ class Stabilise(Step):
     slope: float
 
     @classmethod
-    def fit(cls, rows: Array, factors: Array) -> "Stabilise":
+    def fit(cls, rows: Array, factors: Array) -> Stabilise:
         """`rows` have been divided by their `factors`."""
         level, falling = dispersion_trend(rows, factors)
         return cls(level, 1 + falling)

@@ -1,11 +1,11 @@
 """Filling gaps."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from pca_dash.core.preprocess.step import Names
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, constant_columns
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.wording import count, when
@@ -26,11 +26,11 @@ class Fill:
     rank: int | None  # None if the means were asked for
     spread: Array | None  # standard deviations, with what a fill by PCA cannot predict
 
-    @lazy
+    @cached_property
     def per_row(self) -> Array:
         return np.asarray(self.cells.sum(1))
 
-    @lazy
+    @cached_property
     def rows(self) -> Array:
         return self.per_row > 0
 

@@ -38,7 +38,7 @@ class MostVariable(Keep):
     among: int
 
     @classmethod
-    def fit(cls, rows: Array, most: int) -> "MostVariable":
+    def fit(cls, rows: Array, most: int) -> MostVariable:
         order = np.argsort(-np.nan_to_num(moments(rows)[1]), kind="stable")
         return cls(np.sort(order[:most]), rows.shape[1])
 

@@ -18,7 +18,7 @@ class LogRatios(Step):
     typical: Array  # the mean logarithm of each part; zeros unless there are gaps
 
     @classmethod
-    def fit(cls, rows: Array) -> "LogRatios":
+    def fit(cls, rows: Array) -> LogRatios:
         low, zeros = rows.min(0), np.zeros(rows.shape[1], int)
         if (low > 0).all():
             return cls(low / 2, zeros, np.zeros(len(low)))

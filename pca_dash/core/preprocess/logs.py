@@ -19,7 +19,7 @@ class Logs(Reversible):
     negative: Array  # and those that were asked for in vain
 
     @classmethod
-    def fit(cls, rows: Array, asked: Array) -> "Logs":
+    def fit(cls, rows: Array, asked: Array) -> Logs:
         low = np.fmin.reduce(rows)
         least_positive = np.fmin.reduce(rows, where=rows > 0, initial=np.inf)
         logged = asked & (low >= 0) & np.isfinite(least_positive)
@@ -31,7 +31,7 @@ class Logs(Reversible):
     def undo(self, rows: Array, original: Array) -> Array:
         return np.where(self.logged, np.exp(rows) - self.offsets, rows)
 
-    def of_columns(self, picked: Array) -> "Logs":
+    def of_columns(self, picked: Array) -> Logs:
         return Logs(self.offsets[picked], self.logged[picked], self.negative[picked])
 
     @property

@@ -1,7 +1,7 @@
 """The steps in their order, each fitted to what the one before has left. Input that does not suit one is refused."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,6 @@ from pca_dash.tables.notes import Note, Rank
 from pca_dash.tables.timeline import timeline
 from pca_dash.wording import figure, listing, shorten
 
-S = TypeVar("S", bound=Step)
 LEAST_ROWS = 3
 LEAST_ESTIMATED = 101  # the largest of a table of estimated counts; percentages stay below it
 
@@ -53,7 +52,7 @@ class Preparation:
         self.notes: list[Note] = []
         self.omitted: list[tuple[Array, str]] = []
 
-    def run(self) -> "Preparation":
+    def run(self) -> Preparation:
         options = self.options
         _check_together(options)
         self._keep_only(rows=self.chosen.by_rule)
@@ -103,7 +102,7 @@ class Preparation:
         weights = self.chosen.dataset.values(column)[self.rows]
         if len(negative := np.flatnonzero(weights < 0)):
             raise InputError(
-                f"Weights cannot be negative, but {self._cell(column, negative[0], weights[negative[0]])}."
+                f"Weights cannot be negative, but {self._cell(column, int(negative[0]), weights[negative[0]])}."
             )
         self._leave_out(~(weights > 0), f"with no weight in {column}")
 
@@ -145,7 +144,7 @@ class Preparation:
     def _doubt_fractions(self, counts: Array) -> None:
         """Estimated counts have fractions too, but reach far higher than shares and logarithms do."""
         if np.fmax.reduce(counts, axis=None) < LEAST_ESTIMATED and len(found := np.argwhere(counts % 1 > 0)):
-            row, place = found[0]
+            row, place = found[0].tolist()
             cell = self._cell(self.names(np.arange(len(self.slots)) == place), row, counts[row, place])
             text = f"These steps are for counts as they were counted, but the values are small and not whole: {cell}."
             self.notes.append(Note(text, Rank.WARNING))
@@ -158,7 +157,7 @@ class Preparation:
             self._refuse(lambda values: (values < 0) & named, "A logarithm needs values of zero or more")
         self._take(Logs.fit(self.values, numbers if self.options.log else named))
 
-    def _take(self, step: S) -> S:
+    def _take[S: Step](self, step: S) -> S:
         self.values = run([step], self.values)
         self._record(step)
         return step

@@ -41,7 +41,7 @@ class Rule(NamedTuple):
         return " ".join(self)
 
     @classmethod
-    def parse(cls, text: str, columns: Collection[str]) -> "Rule":
+    def parse(cls, text: str, columns: Collection[str]) -> Rule:
         """A name or a value may itself hold a sign, so the longest name of a column counts."""
         signs = list(_SIGN.finditer(text))
         if not signs:

@@ -1,13 +1,13 @@
 """Centring, and dividing by a power of the standard deviation."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from pca_dash.core.preprocess.step import Code, Names, Reversible, literal
 from pca_dash.errors import InputError
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.wording import when
@@ -34,19 +34,19 @@ class Scaling(Reversible):
         if not np.all((self.spread > 1e-140) & (self.spread < 1e140)):
             raise InputError("A variable's values are too large or too small to square. Change its unit.")
 
-    @lazy
+    @cached_property
     def scale(self) -> Array:
         scale = self.spread**self.power
         return np.asarray(
             scale if self.of_levels is None else np.where(np.isnan(self.of_levels), scale, self.of_levels)
         )
 
-    @lazy
+    @cached_property
     def deviation(self) -> Array:
         """Of each column after scaling."""
         return np.asarray(self.spread / self.scale)
 
-    @lazy
+    @cached_property
     def total_variance(self) -> float:
         return float(self.deviation @ self.deviation)
 
@@ -56,7 +56,7 @@ class Scaling(Reversible):
     def undo(self, rows: Array, original: Array) -> Array:
         return np.asarray(rows * self.scale + self.mean)
 
-    def of_columns(self, picked: Array) -> "Scaling":
+    def of_columns(self, picked: Array) -> Scaling:
         of_levels = None if self.of_levels is None else self.of_levels[picked]
         return replace(self, mean=self.mean[picked], spread=self.spread[picked], of_levels=of_levels)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 from typing import NamedTuple, get_args
 
@@ -22,7 +23,7 @@ from pca_dash.core.preprocess.step import Reversible, Step
 from pca_dash.core.rows import Rows
 from pca_dash.core.shuffling import effective_rows
 from pca_dash.errors import InputError, LayoutError
-from pca_dash.memo import NAME_BYTES, Memo, lazy
+from pca_dash.memo import NAME_BYTES, Memo
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.columns import Column, Reason, Role, by_reason, label_of, named
 from pca_dash.tables.dataset import Dataset
@@ -52,13 +53,13 @@ class Prepared:
         """Without `complete`, which the memo counts by itself."""
         return 2 * self.excluded.nbytes + NAME_BYTES * len(self.columns)
 
-    @lazy
+    @cached_property
     def reversible_steps(self) -> list[Reversible] | None:
         """The steps before centring, for the variables alone; None if any is not reversible."""
         steps = [step for step in self.complete.steps if isinstance(step, Reversible)]
         return [step.of_columns(self.picked) for step in steps] if len(steps) == len(self.complete.steps) else None
 
-    @lazy
+    @cached_property
     def steps(self) -> list[Step]:
         """From the inputs as read to the variables before centring."""
         if self.reversible_steps is not None:
@@ -66,7 +67,7 @@ class Prepared:
         complete = self.complete
         return [*complete.steps, Keep(np.searchsorted(complete.outputs, complete.slots[self.picked]))]
 
-    @lazy
+    @cached_property
     def inputs(self) -> list[str]:
         """The columns that the steps need."""
         if self.reversible_steps is not None:
@@ -84,7 +85,7 @@ class Prepared:
         masks = (step.logged for step in self.steps if isinstance(step, Logs))
         return {name for mask in masks for name in compress(self.inputs, mask)}
 
-    @lazy
+    @cached_property
     def others(self) -> list[Column]:
         """The columns that are no variables, which are few even in a wide table."""
         return [column for column in self.columns.values() if column.role is not Role.VARIABLE]

@@ -18,7 +18,7 @@ class Shares(Reversible):
     typical: Array  # they add up to less than 1 once a constant share is left out of the fit
 
     @classmethod
-    def fit(cls, rows: Array) -> "Shares":
+    def fit(cls, rows: Array) -> Shares:
         means = np.nansum(rows, axis=0) / np.maximum(np.sum(~np.isnan(rows), axis=0), 1)
         return cls(means / means.sum())
 
@@ -35,7 +35,7 @@ class Shares(Reversible):
     def undo(self, rows: Array, original: Array) -> Array:
         return np.asarray(rows * self.totals(original))
 
-    def of_columns(self, picked: Array) -> "Shares":
+    def of_columns(self, picked: Array) -> Shares:
         return Shares(self.typical[picked])
 
     @property

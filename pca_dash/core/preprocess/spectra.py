@@ -1,6 +1,7 @@
 """Spectra: standard normal variates (Barnes and others, 1989), and Savitzky and Golay's filter (1964)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import factorial
 from typing import Annotated
 
@@ -9,7 +10,6 @@ from annotated_types import Le
 
 from pca_dash.core.preprocess.step import Code, Names, Step
 from pca_dash.errors import InputError
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, moments
 from pca_dash.tables.notes import Note, Rank
 from pca_dash.wording import count
@@ -53,7 +53,7 @@ class SavitzkyGolay(Step):
     window: Annotated[int, Le(WIDEST_WINDOW)]
 
     @classmethod
-    def fit(cls, rows: Array, derivative: int, window: int) -> "SavitzkyGolay":
+    def fit(cls, rows: Array, derivative: int, window: int) -> SavitzkyGolay:
         if window > (most := min(rows.shape[1], WIDEST_WINDOW)):
             raise InputError(
                 f"A window of {window:,} points is too wide for spectra of {count(rows.shape[1], 'column')}. "
@@ -61,7 +61,7 @@ class SavitzkyGolay(Step):
             )
         return cls(derivative, window)
 
-    @lazy
+    @cached_property
     def _weights(self) -> Array:
         """Row i gives the result at place i of a window, from all the values in it."""
         powers = np.vander(np.arange(self.window) - self.window // 2, ORDER + 1, increasing=True).astype(float)

@@ -57,7 +57,7 @@ class Reversible(Step):
         """`original` has the same rows as they were read, for what a step cannot give back."""
 
     @abstractmethod
-    def of_columns(self, picked: Array) -> "Reversible": ...
+    def of_columns(self, picked: Array) -> Reversible: ...
 
 
 def run(steps: Sequence[Step], rows: Array) -> Array:

@@ -26,7 +26,7 @@ class Earlier:
     unsaved: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "Earlier":
+    def of(cls, analysis: Analysis) -> Earlier:
         options, shown, kept = analysis.options, analysis.shown, analysis.components
         aligned = range(min(max(kept, LEAST_ALIGNED, len(options.component_name), *options.flip), shown.rank))
         loadings = pd.DataFrame(shown.loadings(aligned), shown.variables, list(map(shown.name, aligned)))
@@ -34,7 +34,7 @@ class Earlier:
         return cls(analysis.dataset.name, settled, options, analysis.presentation, kept, loadings, analysis)
 
     @classmethod
-    def in_file(cls, file: AnalysisFile) -> "Earlier":
+    def in_file(cls, file: AnalysisFile) -> Earlier:
         if file.manifest.has_data:
             return cls.of(file.analysis())
         (name, settled), model = file.manifest.files["table"], file.model

@@ -39,7 +39,7 @@ class AnalysisFile:
     model: SavedModel
 
     @classmethod
-    def open(cls, path: Path, settings: Settings) -> "AnalysisFile":
+    def open(cls, path: Path, settings: Settings) -> AnalysisFile:
         """Reads no table yet."""
         try:
             if not is_analysis(path):
@@ -93,7 +93,7 @@ def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(path) as archive:
             yield archive
-    except (_Refusal, LimitError):
+    except _Refusal, LimitError:
         raise
     except DAMAGE:
         raise InputError(DAMAGED) from None

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from pca_dash.figures.render import callouts, labels, theme
 from pca_dash.figures.render.theme import Trace
 from pca_dash.figures.render.viewport import Viewport
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.wording import short_names
 
@@ -30,11 +30,11 @@ class Arrows:
     levels: int = 0  # how many of the first are points, for levels of a category
     on_paper: bool = False
 
-    @lazy
+    @cached_property
     def _short(self) -> dict[str, str]:
         return short_names(self.names, LABEL_LENGTH)
 
-    @lazy
+    @cached_property
     def _labels(self) -> tuple[list[int], Array]:
         texts = [self._short[name] for name in self.names]
         if not self.on_paper:

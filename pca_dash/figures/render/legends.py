@@ -46,7 +46,7 @@ class Legends:
     bar: int  # the room for a colour bar, which is always on the right
 
     @classmethod
-    def of(cls, drawn: Figure, place: Place, size: Size) -> "Legends":
+    def of(cls, drawn: Figure, place: Place, size: Size) -> Legends:
         """One that has no room on the right goes below."""
         layout, found = drawn["layout"], dict[str, _Legend]()
         for trace in drawn["data"] if place != "none" else ():

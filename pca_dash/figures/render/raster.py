@@ -81,10 +81,10 @@ def density(x: Array, y: Array, style: RowStyle, viewport: Viewport) -> str:
 def shading(places: Array, counts: Array, viewport: Viewport) -> str:
     """The same in one colour, of rows that have been counted already at these places."""
     columns, lines = max(viewport.width // CELL, 1), max(viewport.height // CELL, 1)
-    totals = np.bincount(
+    bordered = np.bincount(
         _cells(places[:, 0], places[:, 1], viewport, columns, lines), counts, (columns + 2) * (lines + 2)
     )
-    totals = totals.reshape(lines + 2, columns + 2)[-2:0:-1, 1:-1]
+    totals = bordered.reshape(lines + 2, columns + 2)[-2:0:-1, 1:-1]
     pixels = np.empty((lines, columns, 4), np.uint8)
     pixels[..., :3] = list(bytes.fromhex(theme.ACCENT[1:]))
     pixels[..., 3] = 255 * (totals > 0) * (0.2 + 0.8 * np.log(np.maximum(totals, 1)) / np.log(max(totals.max(), 2)))

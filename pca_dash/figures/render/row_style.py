@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count, repeat
 from typing import Literal, NamedTuple
 
@@ -11,7 +12,6 @@ from pca_dash.core.levels import BLANK, REST, levels
 from pca_dash.core.model import Model
 from pca_dash.figures.render import theme
 from pca_dash.figures.view import View
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, spread
 from pca_dash.tables.columns import Kind, Role
 from pca_dash.tables.timeline import days_of
@@ -49,7 +49,7 @@ class Scale:
     high: float
     ends: tuple[str, str]
 
-    @lazy
+    @cached_property
     def codes(self) -> Array:
         """Steps along the scale, and one more for a gap."""
         steps = np.clip((self.values - self.low) * (STEPS / ((self.high - self.low) or 1)), 0, STEPS - 1)
@@ -111,7 +111,7 @@ class RowStyle:
     merged: bool = False  # all colours in one trace, which draws faster but gives Plotly no legend
     dark: bool = False
 
-    @lazy
+    @cached_property
     def colour_column(self) -> str:
         if self.view.colour is not None and (self.view.colour in self.model.dataset.columns or not self.view.colour):
             return self.view.colour
@@ -121,7 +121,7 @@ class RowStyle:
         sized = ((name, len(levels(self.model.dataset, name).names)) for name in self.model.groups[:20])
         return next((name for name, size in sized if size <= CLEAR_COLOURS), next(iter(references), ""))
 
-    @lazy
+    @cached_property
     def colouring(self) -> Categories | Scale:
         model, name = self.model, self.colour_column
         most = len(theme.SYMBOLS if self.view.palette == "grey" else theme.CATEGORIES)
@@ -164,7 +164,7 @@ class RowStyle:
         sizes = [rows for rows in self.colouring.counts if rows]
         return self.view.ellipses or ("rows" if len(sizes) <= CLEAR_ELLIPSES and min(sizes) >= ELLIPSE_ROWS else "none")
 
-    @lazy
+    @cached_property
     def shapes(self) -> Categories | None:
         model, name = self.model, self.view.shape
         if not name and self.view.palette == "grey" and isinstance(self.colouring, Categories):
@@ -190,7 +190,7 @@ class RowStyle:
         of_colours = keys(colouring, colouring.colours, repeat("" if shapes else "circle"))
         return of_colours | {f"{column} (shape)": entries for column, entries in of_shapes.items()}
 
-    @lazy
+    @cached_property
     def selected(self) -> Array | None:
         """A mask of the fitted rows, or None if none of them is selected."""
         if not self.view.selected:

@@ -4,13 +4,13 @@ Figures are built as plain dicts, which is several times quicker than as validat
 """
 
 import base64
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 
-Figure: TypeAlias = dict[str, Any]
-Trace: TypeAlias = dict[str, Any]
+type Figure = dict[str, Any]
+type Trace = dict[str, Any]
 
 INK, MUTED, GRID, ZERO, PAPER = "#1c2230", "#5d6679", "#eceef3", "#c9ceda", "#ffffff"
 ACCENT, FAINT, BRICK, NEUTRAL = "#2a5bd7", "#c8d0de", "#a8432d", "#98a0b0"

@@ -1,6 +1,6 @@
 """The part of a plane that a figure shows, and where that falls in pixels."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from pca_dash.figures.render import theme
 from pca_dash.figures.render.theme import Size
 from pca_dash.tables.arrays import Array
 
-Window: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
+type Window = tuple[float, float, float, float]  # left, right, bottom, top
 PADDING = 0.05
 
 
@@ -21,7 +21,7 @@ class Viewport(NamedTuple):
     height: int
 
     @classmethod
-    def around(cls, window: Window, size: Size, equal: bool, padding: float = PADDING) -> "Viewport":
+    def around(cls, window: Window, size: Size, equal: bool, padding: float = PADDING) -> Viewport:
         width = max(size.width - theme.LEFT - theme.RIGHT, 40)
         height = max(size.height - theme.TOP - theme.BOTTOM, 40)
         left, right, bottom, top = window

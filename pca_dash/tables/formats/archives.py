@@ -59,7 +59,7 @@ def unpacked(path: Path, member: str | None, settings: Settings, depth: int = 0)
         copy = None if is_table else temporary_copy(lambda: _blocks(path, outer.member, settings))
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError):
+    except zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError:
         if kind is Format.ZIP and OFFICE_START.search(start[:100]):
             raise InputError("The workbook is cut off or damaged. Copy or save it again.") from None
         raise InputError("The archive is damaged or has a password. Unpack it first.") from None

@@ -1,18 +1,15 @@
 """Delimited text as a grid."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Generic, TypeVar
 
 import pyarrow as pa
 
 from pca_dash.errors import LayoutError
-from pca_dash.memo import lazy
 from pca_dash.settings import Settings
 from pca_dash.tables.formats import dialect
 from pca_dash.tables.formats.grid import Block, Row, Shortcut, head_of
@@ -21,14 +18,12 @@ from pca_dash.tables.formats.text import Text
 from pca_dash.tables.notes import Note
 from pca_dash.tables.reading import Reading
 
-T = TypeVar("T")
-U = TypeVar("U")
 HEAD_BLOCK, BLOCK, BLOCK_PER_COLUMN = 1 << 15, 1 << 20, 100  # characters
 SHOWN_LENGTH = 400
 
 
 @dataclass(frozen=True)
-class _Outcome(Generic[T]):
+class _Outcome[T]:
     """Of the work on some lines of text."""
 
     text: str
@@ -51,7 +46,7 @@ class DelimitedText:
         self.reading = replace(reading, encoding=self.text.encoding, separator=dialect.name_of(self.separator))
         self._lines = [1]  # where each row of the head starts, and the row after
 
-    @lazy
+    @cached_property
     def head(self) -> list[Row]:
         return head_of(self._rows(), self.settings, self.reading.skip)
 
@@ -69,7 +64,7 @@ class DelimitedText:
     def line_of(self, row: int) -> int:
         return self._lines[row]
 
-    def map_blocks(
+    def map_blocks[T](
         self, start: int, width: int, work: Callable[[Block], T], shortcut: Shortcut[T] | None
     ) -> Iterator[T]:
         self._check_length(start, width)
@@ -90,14 +85,14 @@ class DelimitedText:
             self.settings.check_shape(total := total + outcome.rows, width)
             yield from outcome.results
 
-    def _the_long_way(self, text: str, work: Callable[[Split], T]) -> _Outcome[T]:
+    def _the_long_way[T](self, text: str, work: Callable[[Split], T]) -> _Outcome[T]:
         rows = split(text, self.separator)
         unclosed = None if rows.unclosed is None else rows.line_of(rows.unclosed)
         return _Outcome(
             text, len(rows.ends), rows.line_of(len(rows.ends)), [] if rows.is_open else [work(rows)], unclosed
         )
 
-    def _outcomes(
+    def _outcomes[T](
         self, line: int, size: int, attempt: Callable[[str], _Outcome[T]], threads: int
     ) -> Iterator[_Outcome[T]]:
         """From this line on, counted from 0."""
@@ -129,16 +124,9 @@ def unclosed_quote(line: int) -> LayoutError:
     return LayoutError(f"A quote mark on line {line} is never closed. Remove it or close it.")
 
 
-def _in_order(work: Callable[[T], U], items: Iterator[T], threads: int) -> Iterator[U]:
-    """As `Executor.map`, which before Python 3.14 would take in all the items at once."""
+def _in_order[T, U](work: Callable[[T], U], items: Iterator[T], threads: int) -> Iterator[U]:
     if threads == 1:
         yield from map(work, items)
         return
     with ThreadPoolExecutor(threads) as pool:
-        waiting: deque[Future[U]] = deque()
-        for item in items:
-            waiting.append(pool.submit(work, item))
-            if len(waiting) > 2 * threads:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
+        yield from pool.map(work, items, buffersize=2 * threads)

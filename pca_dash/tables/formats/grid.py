@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 import pyarrow as pa
 
@@ -11,7 +11,6 @@ from pca_dash.tables.arrays import Array, Arrow
 from pca_dash.tables.notes import Note, Question
 from pca_dash.tables.reading import Mark, Reading
 
-T = TypeVar("T")
 Row = list[str]
 BLANKS = " \t\r\n\0\x1a\xa0\u2007\u2009\u202f\u200b\ufeff\u3000"
 HEAD_ROWS = 200
@@ -30,7 +29,7 @@ class Block(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shortcut(Generic[T]):
+class Shortcut[T]:
     """For a block whose columns all convert to these types. `work` may still decline it, with None."""
 
     types: list[pa.DataType]
@@ -57,7 +56,7 @@ class Grid(Protocol):
     def line_of(self, row: int) -> int:
         """The number that an editor shows for a row of the head, or for the one after."""
 
-    def map_blocks(
+    def map_blocks[T](
         self, start: int, width: int, work: Callable[[Block], T], shortcut: Shortcut[T] | None
     ) -> Iterator[T]:
         """The result of `work` for each block of the rows from `start` on, in order."""

@@ -119,5 +119,5 @@ def _python_name(encoding: str) -> str:
     try:
         "".encode(encoding)
         return codecs.lookup(encoding).name.replace("-", "_").removesuffix("_sig")
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError(f"{encoding!r} is not a known encoding. Try utf-8, utf-16 or cp1252.") from None

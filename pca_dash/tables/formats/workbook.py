@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +24,6 @@ from pca_dash.tables.notes import MOST_NAMED, Note, Question, Rank, Topic
 from pca_dash.tables.reading import Reading
 from pca_dash.wording import count, listing
 
-T = TypeVar("T")
 BLOCK_CELLS = 1 << 17
 MUCH_LARGER = 10  # times the size of the sheet that is read; such a sheet may be the one that was meant
 
@@ -139,7 +138,7 @@ class Workbook:
     def line_of(self, row: int) -> int:
         return row + 1
 
-    def map_blocks(
+    def map_blocks[T](
         self, start: int, width: int, work: Callable[[Block], T], shortcut: Shortcut[T] | None
     ) -> Iterator[T]:
         self._fill_merged(start)

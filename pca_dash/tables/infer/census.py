@@ -28,7 +28,7 @@ class Census:
         is_numeric = np.zeros(plan.width, bool)
         is_numeric[plan.parsed] = (self.found >= NUMBERS_PER_WORD * self.words)[plan.parsed]
         for place, at in self._by_column(Cell.WORD, (self.found >= LEAST_NUMBERS) | is_numeric).items():
-            is_numeric[place] = self._is_numeric_despite(place, self.words_at(at), is_numeric[place])
+            is_numeric[place] = self._is_numeric_despite(place, self.words_at(at), bool(is_numeric[place]))
         for place, at in self._by_column(Cell.SCALED, is_numeric).items():
             is_numeric[place] = self._holds_amounts(place, len(at))
         self.numeric = np.flatnonzero(is_numeric)

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
 from pca_dash.errors import InputError
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array
 from pca_dash.tables.formats.dialect import NUMBER
 from pca_dash.tables.formats.grid import BLANKS, Row, is_blank, padded
@@ -53,7 +53,7 @@ class Head:
     def is_remark(self, row: int) -> bool:
         return bool(REMARK.match(self.rows[row][0].strip()))
 
-    @lazy
+    @cached_property
     def spans_table(self) -> Array:
         """For each row."""
         used = self.used.sum()

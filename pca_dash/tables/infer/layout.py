@@ -136,7 +136,7 @@ def _rows_above_data(head: Head, reading: Reading) -> _Above:
 
 def _names_groups(head: Head, row: int) -> bool:
     """A sparse row of merged cells above the names."""
-    return not head.is_remark(row) and len(head.rows[row]) >= head.width and head.is_word[row, 2:].any()
+    return not head.is_remark(row) and len(head.rows[row]) >= head.width and bool(head.is_word[row, 2:].any())
 
 
 def _start(head: Head, above: _Above, total: int) -> int:

@@ -34,7 +34,7 @@ class _Profile:
     agreement: Array  # with the rest, on which rows are large
 
     @classmethod
-    def of(cls, dataset: Dataset, names: list[str]) -> "_Profile":
+    def of(cls, dataset: Dataset, names: list[str]) -> _Profile:
         values = _some_rows(dataset, names)
         ranks = unit_ranks(values)
         others = ranks.sum(1, keepdims=True) - ranks

@@ -1,11 +1,11 @@
 """Columns that are the sum or the average of others, whatever their names."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from pca_dash.memo import lazy
 from pca_dash.tables.arrays import Array, resolution
 
 JUDGED_ROWS, SIFTING_ROWS, LEAST_ROWS = 40, 6, 6
@@ -49,7 +49,7 @@ class _Table:
         self.rows = sample[np.linspace(0, len(sample) - 1, min(len(sample), JUDGED_ROWS)).astype(int)]
         self.limit = COARSEST * sample.std(0)
 
-    @lazy
+    @cached_property
     def unit(self) -> Array:
         return resolution(self.rows)
 

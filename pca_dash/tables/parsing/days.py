@@ -31,14 +31,14 @@ def to_days(text: Arrow) -> Array:
     return np.asarray(days[spellings.indices.to_numpy()])
 
 
-def time_of_day(text: "pd.Series[str]") -> Array:
+def time_of_day(text: pd.Series[str]) -> Array:
     """As a share of a day."""
     codes, spellings = pd.factorize(text)
     timed = "1970-01-01 " + pd.Series(spellings).str.replace(r"^(\d\d?)\.(\d\d)\.", r"\1:\2:", regex=True)
     return np.asarray(_as_days(pd.to_datetime(timed, format="mixed", errors="coerce"))[codes])
 
 
-def _in_one_format(dates: "pd.Series[str]") -> Array:
+def _in_one_format(dates: pd.Series[str]) -> Array:
     """The format that reads the most; and of those, the one that keeps them in sequence, in the evenest steps."""
     spaced = _spaced(dates)
     tried = spaced.iloc[spread(len(spaced), TRIED)]
@@ -49,7 +49,7 @@ def _in_one_format(dates: "pd.Series[str]") -> Array:
     return max((_read(spaced, form) for form in formats), key=_merit)
 
 
-def _spaced(dates: "pd.Series[str]") -> "pd.Series[str]":
+def _spaced(dates: pd.Series[str]) -> pd.Series[str]:
     def month_of(quarter: re.Match[str]) -> str:
         return f"{quarter[1] or quarter[4]} {3 * int(quarter[2] or quarter[3]) - 2}"
 
@@ -67,7 +67,7 @@ def _spaced(dates: "pd.Series[str]") -> "pd.Series[str]":
     return text.str[:4] if are_seasons else text
 
 
-def _read(spaced: "pd.Series[str]", form: str) -> Array:
+def _read(spaced: pd.Series[str], form: str) -> Array:
     stamps = pd.to_datetime(spaced, format=form, errors="coerce")
     if "%y" in form:
         stamps = stamps.mask(stamps.dt.year > LAST_SHORT_YEAR, stamps - pd.DateOffset(years=100))
@@ -80,5 +80,5 @@ def _merit(days: Array) -> tuple[int, bool, float]:
     return len(steps), bool(np.all(steps >= 0) or np.all(steps <= 0)), -unevenness
 
 
-def _as_days(stamps: "pd.Series[pd.Timestamp]") -> Array:
+def _as_days(stamps: pd.Series[pd.Timestamp]) -> Array:
     return np.asarray((stamps.to_numpy("M8[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D"))

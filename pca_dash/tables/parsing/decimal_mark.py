@@ -30,10 +30,10 @@ class Evidence(NamedTuple):
     least_doubtful: Array  # as it would be with a decimal mark
 
     @classmethod
-    def none(cls, width: int) -> "Evidence":
+    def none(cls, width: int) -> Evidence:
         return cls(np.zeros(width, np.uint8), np.full(width, np.nan), np.full(width, np.nan))
 
-    def joined(self, other: "Evidence") -> "Evidence":
+    def joined(self, other: Evidence) -> Evidence:
         return Evidence(self.signs | other.signs, np.fmax(self[1], other[1]), np.fmin(self[2], other[2]))
 
 

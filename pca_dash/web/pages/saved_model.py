@@ -86,7 +86,7 @@ def _placed(model: SavedModel, new: NewRows) -> list[Component]:
             [*map(html.Td, cells), html.Td(level, className=level), html.Td(prose.reasons(reasons), className="why")]
         )
 
-    rows = map(line, oddest.tolist(), new.names(oddest), scores.tolist(), model.reasons_of(new, oddest))
+    rows = map(line, oddest.tolist(), new.names(oddest), scores.tolist(), model.reasons_of(new, oddest), strict=True)
     head = ["Row", *model.kept.names[:MOST_SCORES], "T²", "Q", "Level", "Why"]
     said = when(len(new.rows) > MOST_ROWS, f"These are the oddest {MOST_ROWS}. The download has every row.")
     return [w.table(head, rows, "numbers"), html.P(said, className="hint")]

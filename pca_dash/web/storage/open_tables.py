@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from typing import TypeVar
 
 from pca_dash.core.saving.reader import AnalysisFile
 from pca_dash.errors import InputError, StorageError
@@ -26,7 +25,6 @@ from pca_dash.web.storage.records import digest
 from pca_dash.web.storage.shared_work import SharedWork
 from pca_dash.web.storage.uploads import Store, Upload
 
-T = TypeVar("T")
 PREVIEW_ROWS = 10
 SWEEP_SECONDS = 600
 SPARE_BYTES = 200 * MB
@@ -143,7 +141,7 @@ class OpenTables:
         with self.heavy.turn(key not in self._open and not is_small(upload.path)):
             return self._open.get(key, lambda: preview(upload.path, reading, self.settings, PREVIEW_ROWS))
 
-    def remember(self, key: tuple[object, ...], build: Callable[[], T]) -> T:
+    def remember[T](self, key: tuple[object, ...], build: Callable[[], T]) -> T:
         return self._open.get(key, build)
 
     def delete(self, key: str) -> None:

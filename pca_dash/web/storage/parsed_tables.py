@@ -64,7 +64,7 @@ class ParsedTables:
             return None
         try:
             described, numbers, texts = (_checked(folder, name) for name in PARTS)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             log.warning("a damaged cache was dropped")
             with suppress(OSError):
                 self._space.scratch.discard(folder)
