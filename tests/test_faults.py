@@ -11,7 +11,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from numpy.testing import assert_allclose
 
+import pca_dash
 from tests import harness
 from tests.tables import factors, orchard
 from tests.visitor import Visitor
@@ -132,7 +134,7 @@ def test_replicas_build_one_cache_at_once_and_then_share_it(server, tmp_path):
 
 @pytest.mark.parametrize("release", sorted(path.name for path in STORED.iterdir()))
 def test_what_an_earlier_release_stored_still_opens(tmp_path, release):
-    shutil.copytree(STORED / release, tmp_path / "data", copy_function=shutil.copy)
+    shutil.copytree(STORED / release, tmp_path / "data")
     with harness.gunicorn(tmp_path, workers=1) as server:
         for link in json.loads((STORED / release / "links.json").read_text()):
             visitor = Visitor(server.url)
@@ -142,3 +144,20 @@ def test_what_an_earlier_release_stored_still_opens(tmp_path, release):
             rows = [line.partition(",")[0] for line in visitor.download("data.csv").decode().splitlines()[1:]]
             assert rows == link.get("rows", rows)
             assert visitor.download("variance.csv").splitlines()[1].decode().startswith(link["first_component"])
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("*/*.pca")), ids=lambda path: path.name)
+def test_an_earlier_releases_analysis_file_still_opens(path):
+    expected, loaded = json.loads(path.with_suffix(".json").read_text()), pca_dash.load(path)
+    assert (loaded.account, list(loaded.loadings)) == (expected["account"], expected["components"])
+    for model in (loaded, pca_dash.load(path, data=False)):
+        assert_allclose(model.project(pd.DataFrame(expected["rows"])), expected["projected"], atol=1e-9)
+    assert "does not read as it did" not in " ".join(getattr(loaded, "notes", []))
+
+
+def test_an_earlier_releases_recent_analyses_are_still_listed(tmp_path):
+    shutil.copytree(STORED / "format-3", tmp_path / "data")
+    with harness.local(tmp_path) as server:
+        (visitor := Visitor(server.url)).address = "recent"
+        visitor.act()
+    assert "Spring survey" in str(visitor.props["analyses.children"])

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import pca_dash
+from pca_dash.cli.terminal import as_json
 from pca_dash.exports import summary
 from tests.conftest import REFERENCE
 from tests.tables import assert_same_but_for_sign, factors, measures, orchard
@@ -97,7 +98,7 @@ def test_what_has_no_sound_form_is_absent_and_says_why(options):
     assert analysis.association_p_values.loc["soil"].isna().all()
     assert analysis.suggestions["cross-validation"] is None
     assert any(note.startswith("There are no outlier limits") for note in analysis.notes)
-    assert summary.as_data(analysis, analysis.place(orchard()))["projected"][0]["level"] is None
+    assert json.loads(as_json(summary.as_data(analysis, analysis.place(orchard()))))["projected"][0]["level"] is None
     with pytest.raises(pca_dash.InputError, match="no bootstrap intervals"):
         analysis.bootstrap()
 

@@ -257,7 +257,7 @@ class Analysis:
     def alphas(self) -> pd.Series[float]:
         """Cronbach's alpha of the variables that load most on each component, reversed where they load negatively."""
         found = [scale.alpha for scale in items.scales(self.shown, self.components)]
-        return pd.Series(found, self.component_names, name="alpha")
+        return pd.Series(found, self.component_names, float, "alpha")
 
     @property
     def component_correlations(self) -> pd.DataFrame:

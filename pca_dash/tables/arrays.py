@@ -1,6 +1,7 @@
 """Small operations on matrices and on columns of text."""
 
-from typing import Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any, cast
 
 import numpy as np
 import numpy.typing as npt
@@ -12,6 +13,11 @@ from pca_dash.storing import AsLists
 
 type Array = Annotated[npt.NDArray[Any], AsLists]
 type Arrow = Any  # a pyarrow Array
+
+
+def may_overflow[F: Callable[..., Any]](function: F) -> F:
+    """It works on numbers of any size, so NumPy is not to warn of what their sums and logarithms come to."""
+    return cast(F, np.errstate(all="ignore")(function))
 
 
 def take_rows(matrix: Array, keep: Array) -> Array:

@@ -88,7 +88,7 @@ class Dataset:
     @property
     def nbytes(self) -> int:
         """The most memory that it takes, with all that may be worked out from it."""
-        return self.numbers.nbytes + sum(int(text.nbytes) for text in self.texts.values()) + self.memo.budget
+        return int(self.numbers.nbytes) + sum(int(text.nbytes) for text in self.texts.values()) + self.memo.budget
 
     @property
     def notes(self) -> list[str]:
@@ -141,7 +141,7 @@ class Dataset:
         numbers = self.numbers if rows is None else self.numbers[rows]
         frame = pd.DataFrame(numbers[:, [c.slot for c in numeric]], columns=[c.name for c in numeric])
         texts = pd.DataFrame({name: self.text(name, rows).to_pandas() for name in self.texts})
-        return pd.concat([frame, texts], axis=1)[list(self.columns)]
+        return pd.concat([frame, texts], axis=1).reindex(columns=list(self.columns))
 
 
 def no_such_column(name: str, names: list[str]) -> InputError:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
+from pca_dash.tables.arrays import may_overflow
 from pca_dash.tables.assemble import assemble
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.formats import parquet
@@ -51,7 +52,7 @@ class RowGroups:
     path: Path
     groups: tuple[int, ...]
 
-    @np.errstate(all="ignore")
+    @may_overflow
     def _as_dataset(self, frame: pd.DataFrame, reading: Reading, judged: bool) -> Dataset:
         draft = parquet.draft_of_stored(frame)
         return assemble(self.name, draft, interpret(draft, reading, typed_by_hand=False), judged)

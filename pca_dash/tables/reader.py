@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
+from pca_dash.tables.arrays import may_overflow
 from pca_dash.tables.assemble import assemble
 from pca_dash.tables.dataset import Dataset, Origin
 from pca_dash.tables.draft import Draft
@@ -28,7 +27,7 @@ from pca_dash.tables.reshape import reshape
 GRIDS: dict[Format, Callable[[Path, Reading, Settings], Grid]] = {Format.TEXT: DelimitedText, Format.WORKBOOK: Workbook}
 
 
-@np.errstate(all="ignore")  # judging a file takes differences and sums, which its numbers may overflow
+@may_overflow
 def read_file(path: Path, reading: Reading, settings: Settings, name: str | None = None) -> Dataset:
     with unpacked(path, reading.member, settings) as table:
         origin = Origin.at(path, reading)

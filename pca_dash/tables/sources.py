@@ -5,12 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pca_dash.errors import InputError
 from pca_dash.settings import Settings
-from pca_dash.tables.arrays import Array
+from pca_dash.tables.arrays import Array, may_overflow
 from pca_dash.tables.assemble import assemble
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.from_frame import array_draft, frame_draft
@@ -57,7 +56,7 @@ def reshaped(dataset: Dataset, reading: Reading, settings: Settings) -> Dataset:
     return reshape(replace(dataset, reading=reading, doubts=doubts, origin=None), settings)
 
 
-@np.errstate(all="ignore")  # judging a table takes differences and sums, which its numbers may overflow
+@may_overflow
 def from_frame(frame: pd.DataFrame, name: str = "table") -> Dataset:
     # The matrix may be a view. While this copy lives, pandas copies before it lets the owner write there.
     dataset = assemble(name, frame_draft(frame), Reading(), frame=frame.copy(deep=False))

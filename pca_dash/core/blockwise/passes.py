@@ -129,12 +129,11 @@ def _decided(columns: dict[str, Column], undecided: list[str], summary: Summary)
         name for name, (low, minus_high) in zip(undecided, summary.undecided.T, strict=True) if low < -minus_high
     ]
     judged = from_frame(summary.sample.reset_index(drop=True)).columns if varying else {}
-    measured = {"role": Role.VARIABLE, "reason": Reason.MEASURED}
-    return {
-        name: columns[name]._replace(**({"role": it.role, "reason": it.reason} if role_of(it) else measured))  # type: ignore[arg-type]
-        for name, it in judged.items()
-        if name in varying
+    found = {name: judged[name] for name in varying}
+    roles = {
+        name: (it.role, it.reason) if role_of(it) else (Role.VARIABLE, Reason.MEASURED) for name, it in found.items()
     }
+    return {name: columns[name]._replace(role=role, reason=reason) for name, (role, reason) in roles.items()}
 
 
 def _check_rows(summary: Summary, plan: Plan, options: Options) -> None:

@@ -39,7 +39,7 @@ class Overview(NamedTuple):
             ["level", "oddness"], ascending=False, kind="stable"
         )
         counts = np.bincount(which, np.append(self.counts, other.counts))
-        return Overview(cells, counts, self.levels + other.levels, oddest[:MOST_ODDEST])
+        return Overview(cells, counts, self.levels + other.levels, oddest.head(MOST_ODDEST))
 
     def places(self, spread: Array) -> Array:
         """The scores at the middle of each cell."""

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pca_dash.core.blockwise.factors import Factor
 from pca_dash.core.blockwise.plan import Block, Plan
-from pca_dash.tables.arrays import Array
+from pca_dash.tables.arrays import Array, may_overflow
 from pca_dash.tables.more_rows import numbers_of
 from pca_dash.tables.notes import Note
 from pca_dash.tables.parts import Part
@@ -62,7 +62,7 @@ class Pass:
     def merge(self, first: Summary, second: Summary) -> Summary:
         return first.merged(second, self.sampled)
 
-    @np.errstate(all="ignore")  # a plan that is yet to be revised may take the logarithm of zero
+    @may_overflow
     def _of_block(self, block: Block, number: int, rng: np.random.Generator) -> Summary:
         dataset, keys = block.dataset, rng.random(len(block.rows))
         some = _least(keys, OVERSAMPLING * self.sampled // self.parts + 1)

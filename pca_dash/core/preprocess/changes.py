@@ -38,9 +38,8 @@ class Changes(Step):
             return str(dataset.text(self.column, rows[[place]])[0])
 
         if len(again := np.flatnonzero(steps == 0)):
-            said = (
-                f"In {count(len(again), 'row')}, {self.column} is the same as in another, such as {when_was(int(again[0]))}."
-            )
+            example = when_was(int(again[0]))
+            said = f"In {count(len(again), 'row')}, {self.column} is the same as in another, such as {example}."
             if len(again) > REPEATED_TIMES * len(times):
                 raise InputError(f"{said} Keep one series with a rule (--where), or pivot the table (--pivot).")
             notes.append(Note(f"{said} They are taken in the order of the table.", Rank.WARNING))

@@ -51,7 +51,7 @@ class Prepared:
     @property
     def nbytes(self) -> int:
         """Without `complete`, which the memo counts by itself."""
-        return 2 * self.excluded.nbytes + NAME_BYTES * len(self.columns)
+        return 2 * int(self.excluded.nbytes) + NAME_BYTES * len(self.columns)
 
     @cached_property
     def reversible_steps(self) -> list[Reversible] | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -123,7 +124,7 @@ def describe(draft: Draft, sample: Array, whole: list[str], verdicts: dict[str, 
             "" if name in draft.unnamed else vocabulary.words(name),
             draft.values(name),
             values,
-            *np.unique(values, return_counts=True),
+            *cast(tuple[Array, Array], np.unique(values, return_counts=True)),
             ranks[:, at],
             is_related=len(ranks) < FEW_ROWS or strongest[at] > BY_CHANCE,
             is_last=at == len(numeric) - 1,

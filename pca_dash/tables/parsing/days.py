@@ -1,6 +1,7 @@
 """Dates and periods as numbers. A column is read in one format, so that no cell swaps its day and month."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -34,8 +35,8 @@ def to_days(text: Arrow) -> Array:
 def time_of_day(text: pd.Series[str]) -> Array:
     """As a share of a day."""
     codes, spellings = pd.factorize(text)
-    timed = "1970-01-01 " + pd.Series(spellings).str.replace(r"^(\d\d?)\.(\d\d)\.", r"\1:\2:", regex=True)
-    return np.asarray(_as_days(pd.to_datetime(timed, format="mixed", errors="coerce"))[codes])
+    timed: Any = "1970-01-01 " + pd.Series(spellings).str.replace(r"^(\d\d?)\.(\d\d)\.", r"\1:\2:", regex=True)
+    return np.asarray(_read(timed, "mixed")[codes])
 
 
 def _in_one_format(dates: pd.Series[str]) -> Array:
@@ -62,13 +63,13 @@ def _spaced(dates: pd.Series[str]) -> pd.Series[str]:
     text = text.str.replace(r"^(\d{4}) ?q(\d)$|^q(\d) (\d{4})$", month_of, regex=True)
     text = text.str.replace(r"^(\d{4}) ?m(\d)", r"\1 \2", regex=True)
     text = text.str.replace(r"^(\d{4}) ?w(\d\d)$", r"\1 w \2 1", regex=True)
-    first, second = (part.astype(float) for _, part in text[text != ""].str.extract(r"^(\d{4}) (\d\d)$").items())
+    first, second = (part.astype(float) for _, part in text.str.extract(r"^(\d{4}) (\d\d)$").loc[text != ""].items())
     are_seasons = ((first + 1) % 100 == second).all()  # as in 2020/21
     return text.str[:4] if are_seasons else text
 
 
 def _read(spaced: pd.Series[str], form: str) -> Array:
-    stamps = pd.to_datetime(spaced, format=form, errors="coerce")
+    stamps: Any = pd.to_datetime(spaced, format=form, errors="coerce")
     if "%y" in form:
         stamps = stamps.mask(stamps.dt.year > LAST_SHORT_YEAR, stamps - pd.DateOffset(years=100))
     return _as_days(stamps)

@@ -52,7 +52,7 @@ def register(app: Dash, tables: OpenTables) -> None:
 def describe(context: Context) -> Props:
     assert context.model_file
     model, new = context.model_file.model, context.new_rows
-    share = model.explained[: model.components].sum()
+    share = model.explained.head(model.components).sum()
     hint = f"{shorten(new.dataset.name, 24)}: {prose.tally(model.distances_of(new))}" if new else ""
     return {
         "saved-scree.figure": draw_variance(model.spectrum, model.components, context.size("saved-scree")),
@@ -66,8 +66,8 @@ def describe(context: Context) -> Props:
 
 
 def _loadings(model: SavedModel) -> TextTable:
-    loadings = model.loadings.iloc[:, :MOST_COMPONENTS]
-    shown = loadings.iloc[np.sort(np.argsort(-loadings.abs().max(axis=1).to_numpy())[:MOST_VARIABLES])]
+    loadings = model.loadings.T.head(MOST_COMPONENTS).T
+    shown = loadings.take(np.sort(np.argsort(-np.abs(loadings.to_numpy()).max(1))[:MOST_VARIABLES]))
     short = short_names(list(shown.index), 40)
     rows = [[short[name], *(f"{value:.3f}" for value in values)] for name, *values in shown.itertuples()]
     said = when(shown.shape != model.kept.loadings.shape, "These are the largest. The download has them all.")

@@ -11,7 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-NAME, LOWEST = "request", 19
+NAME = "request"
+NICENESS = 10  # which leaves a tenth of a processor that others want, so that heavy work never starves
 SWITCH_SECONDS = 0.0005  # that a thread waits for the interpreter's lock each time; Python's own is ten times as long
 Wsgi = Callable[[Any, Any], Iterable[bytes]]
 
@@ -34,4 +35,4 @@ def give_way() -> None:
     """For as long as this thread lasts, if it is one of those."""
     if sys.platform == "linux" and threading.current_thread().name.startswith(NAME):
         with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), LOWEST)
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), NICENESS)
