@@ -4,12 +4,14 @@ import os
 from pathlib import Path
 
 from pca_dash.processors import usable_processors
+from pca_dash.settings import Settings
 
 processors = usable_processors()
 
 bind = f"0.0.0.0:{os.environ['PORT']}" if "PORT" in os.environ else "127.0.0.1:8050"  # PORT is as gunicorn takes it
 workers = int(os.environ.get("WEB_CONCURRENCY") or min(processors, 8))
-threads = 16  # more than the heavy jobs and downloads that may run or wait, so that light requests always find one
+# Ten may wait with heavy jobs or hold large downloads. The rest are always there for light requests.
+threads = int(Settings.from_environment().heavy_jobs) + 18
 timeout = 300
 keepalive = 30
 control_socket_disable = True

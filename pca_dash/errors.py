@@ -16,6 +16,11 @@ class LayoutError(InputError):
     """There may be a table in the file, if it is read another way."""
 
 
+class NoRowsError(InputError):
+    def __init__(self, *_: object) -> None:
+        super().__init__("The table has a header but no rows of data. PCA needs at least 3 rows.")
+
+
 class LimitError(InputError):
     """The input is past a configured limit."""
 

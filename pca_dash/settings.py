@@ -11,6 +11,7 @@ from pca_dash.errors import InputError, LimitError
 
 MB = 1_000_000
 CHARACTERS_PER_COLUMN = 100
+UNPACKED = "Unpacked, the file"
 IN_BLOCKS = "fit CSV or Parquet in blocks with: pca-dash fit FILE --scheduler local"
 
 

@@ -164,3 +164,50 @@ def test_a_worker_is_killed_in_mid_fit(tmp_path):
         assert fitting.poll() is None
         found = json.loads(fitting.communicate(timeout=120)[0])
     assert_allclose(found["eigenvalues"], pca_dash.fit(frame).eigenvalues, rtol=1e-10)
+
+
+def test_the_sample_is_even_and_large_when_the_fitted_rows_lie_in_few_parts():
+    frame = dd.from_pandas(table(12_000).assign(at=np.arange(12_000) / 7), npartitions=1)
+    frame = frame.repartition(divisions=[0, *range(9000, 12_000, 30), 11_999])
+    large = pca_dash.fit(frame, ignore="at", missing="drop")
+    assert large.sample.dataset.rows == large.sample.model.size
+
+
+def test_files_that_are_passed_over_are_named(tmp_path):
+    folder = in_parts(tmp_path / "parts", kind="csv")
+    (folder / "part0.csv").rename(folder / "licenses_2020.csv")
+    (folder / "README.md").write_text("About")
+    (folder / "z.parquet").touch()
+    large = pca_dash.fit(folder, scheduler="local")
+    assert "of 3,000 rows" in large.account
+    assert "Passed over README.md and z.parquet, as empty or no table." in large.notes
+
+
+PLAIN = TABLE[["v0", "v3", "v4", "v5"]][:600]
+
+
+@pytest.mark.parametrize("rows", [slice(0, 199), slice(400, 599), slice(210, 599, 3)])
+def test_a_code_for_a_gap_holds_in_every_part(tmp_path, save, rows):
+    frame = PLAIN.copy()
+    frame.loc[rows, "v3"] = -999
+    large = pca_dash.fit(in_parts(tmp_path / "parts", frame, "csv", 3), scheduler="local", missing="mean")
+    assert_same(large, pca_dash.fit(save(csv(frame)), missing="mean"))
+
+
+@pytest.mark.parametrize(
+    ("frame", "said"),
+    [
+        (PLAIN.assign(v3=[f"{v} {'kg' if at < 400 else 'g'}" for at, v in enumerate(PLAIN.v3)]), "scales may differ"),
+        (PLAIN.astype(object).mask(PLAIN > 2, "-"), "--dashes zero or --dashes gap"),
+        (pd.concat([PLAIN, PLAIN.sum().to_frame().T]), "the total of all the others"),
+    ],
+    ids=["units", "dashes", "grand total"],
+)
+def test_what_only_the_whole_table_could_settle_is_refused(tmp_path, frame, said):
+    with pytest.raises(pca_dash.InputError, match=said):
+        pca_dash.fit(in_parts(tmp_path / "parts", frame, "csv", 3), scheduler="local")
+
+
+def test_dasks_own_parts_keep_their_order(tmp_path):
+    dd.from_pandas(TABLE, npartitions=12).to_parquet(tmp_path)
+    assert_same(pca_dash.fit(tmp_path, scheduler="local"), pca_dash.fit(TABLE))

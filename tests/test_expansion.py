@@ -75,20 +75,27 @@ def xlsx(table, **cells):
     return file.getvalue()
 
 
+def edited(book, old, new):
+    with zipfile.ZipFile(io.BytesIO(book)) as archive:
+        return zipped(**{name: archive.read(name).replace(old, new) for name in archive.namelist()})
+
+
 def parquet(column, **how):
     pyarrow.parquet.write_table(pa.table({"a": np.arange(len(column)), "text": column}), file := io.BytesIO(), **how)
     return file.getvalue()
 
 
 LONG = pa.DictionaryArray.from_arrays(np.arange(30_000, dtype="i4") % 2, ["x" * 30_000, "y" * 30_000])
+PREFIXED = {"use_dictionary": False, "column_encoding": {"text": "DELTA_BYTE_ARRAY"}, "compression": "zstd"}
 REFUSED = {
     "gzip": lambda: gzip.compress(b"1,2\n" * 5_000_000) * 200,
     "zip": lambda: zipped(table=b"1,2\n" * 20_000_000),
-    "far corner": lambda: xlsx(pd.DataFrame(), A1=1, XFD1048576=2),
     "shared strings": lambda: xlsx(pd.DataFrame({"a": range(30_000), "b": 1.5, "c": "x" * 30_000})),
     "repeated text": lambda: ods(row(cell("x" * 30_000, 100), times=300)),
     "repeated spaces": lambda: ods(row(cell('<text:s text:c="900000000"/>'))),
     "parquet text": lambda: parquet(LONG, store_schema=False),
+    "parquet prefixes": lambda: parquet(LONG[:1].dictionary.take([0] * 9000), **PREFIXED),
+    "parquet fixed": lambda: parquet(pa.array([b"x" * 30_000] * 3000, pa.binary(30_000))),
     "parquet categories": lambda: parquet(LONG),
 }
 REFUSED_BY_DEFAULT = {
@@ -100,6 +107,7 @@ REFUSED_BY_DEFAULT = {
 }
 READ_AS_USUAL = {
     "Z1048576": lambda: xlsx(orchard(), Z1048576="x"),
+    "Y500000": lambda: edited(xlsx(orchard(), Y500000=1), b'<c r="Y500000">', b'<c t="n" r="Y500000">' + b" " * 5000),
     "XFD2 and XFD1048576": lambda: xlsx(orchard(), XFD2=1, XFD1048576="x"),
     "footnote": lambda: ods(*orchard_rows(), row(cell(times=16_384), times=1_048_000), row(cell("A footnote"))),
     "": lambda: ods(*orchard_rows(), row(cell(times=16_384), times=1_048_000)),
@@ -116,6 +124,22 @@ def read_within_caps(path):
 def test_a_small_file_that_expands_hugely_is_refused(save, monkeypatch, kind):
     monkeypatch.setenv("PCA_DASH_MAX_FILE_MB", "10" if kind in REFUSED else "")
     assert "PCA_DASH_MAX_" in read_within_caps(save((REFUSED | REFUSED_BY_DEFAULT)[kind]()))
+
+
+SCATTERED = {
+    "far corner": lambda: xlsx(pd.DataFrame(), A1=1, XFD1048576=2),
+    "a far row": lambda: xlsx(orchard(), **{f"{a}{b}1048576": 0 for a in "AB" for b in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"}),
+    "ods": lambda: ods(*orchard_rows(), row(cell(times=16_384), times=1_048_000), row(cell(times=16_383), cell(1))),
+}
+
+
+@pytest.mark.parametrize("kind", SCATTERED)
+def test_a_sheet_that_is_nearly_all_empty_space_is_refused(save, kind):
+    assert "very far from the rest" in read_within_caps(save(SCATTERED[kind]()))
+
+
+def test_parquet_text_of_any_type_is_read(read):
+    assert read(parquet(pa.array(list("abcabc"), pa.string_view()))).rows == 6
 
 
 @pytest.mark.parametrize("named", READ_AS_USUAL)

@@ -18,7 +18,7 @@ from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.uploads import Store
 from tests import harness
 from tests.tables import csv, orchard
-from tests.test_expansion import xlsx
+from tests.test_expansion import cell, ods, row, xlsx
 from tests.test_faults import flip_a_byte
 from tests.visitor import InProcess, Visitor
 
@@ -183,21 +183,39 @@ def test_uploads_past_the_rate_are_put_off(tmp_path):
 
 def test_a_large_uploads_fit_waits_its_turn_and_small_work_does_not(tmp_path, monkeypatch):
     visitor, fits = started(tmp_path, heavy_jobs=1), []
-    monkeypatch.setattr(heavy_jobs, "HEAVY_CELLS", 10_000)
+    monkeypatch.setattr(heavy_jobs, "HEAVY_CELLS", 16_000)
     with ThreadPoolExecutor(2) as pool:
         with visitor.tables.heavy.turn():
             assert pool.submit(visitor.upload, xlsx(orchard(2400))).result(60)[0] == 200
             assert pool.submit(visitor.download, "scores.csv").result(60).count(b"\n") == 2401
             monkeypatch.setattr("pca_dash.web.storage.receiving.Model.fit", lambda *_: fits.append(1))
-            large = pool.submit(visitor.upload, csv(orchard(3000)))
+            large = pool.submit(visitor.upload, csv(orchard(5000)))
             time.sleep(1)
             assert not fits
         assert (large.result(60)[0], fits) == (200, [1])
 
 
+def test_a_tiny_file_that_expands_waits_its_turn(tmp_path):
+    visitor = started(tmp_path, heavy_jobs=1)
+    with ThreadPoolExecutor(1) as pool:
+        with visitor.tables.heavy.turn():
+            upload = pool.submit(visitor.upload, ods(row(cell(1, 20), times=5000)))
+            with pytest.raises(TimeoutError):
+                upload.result(2)
+        assert upload.result(60)[0] == 422
+
+
+def test_deleting_needs_no_scratch_folder(tmp_path):
+    store, token, _ = stored(tmp_path)
+    shutil.rmtree(tmp_path / "scratch")
+    (tmp_path / "scratch").write_text("in the way")
+    store.remove(store.find(token).key, "deleted")
+    assert not store.has(token)
+
+
 def test_sixty_students_upload_workbooks_together(tmp_path):
     book = xlsx(orchard(3000))
-    assert len(book) > heavy_jobs.HEAVY_PACKED_BYTES
+    assert len(book) > 100_000
     with harness.gunicorn(tmp_path) as server, ThreadPoolExecutor(60) as pool:
         assert set(pool.map(lambda _: Visitor(server.url).upload(book)[0], range(60))) == {200}
 

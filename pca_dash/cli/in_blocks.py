@@ -22,14 +22,16 @@ def fit_in_blocks(
 ) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each processor has a block of its own
     from pca_dash.core.blockwise import passes, running
-    from pca_dash.core.blockwise.large import LargeAnalysis
+    from pca_dash.core.blockwise.large import LargeAnalysis, check_outside
     from pca_dash.core.options import Options
     from pca_dash.exports import summary
     from pca_dash.tables.reading import Reading
 
     passes.refuse(refused)
     reading, options, written = Reading(**among(given, Reading)), Options(**among(given, Options)), []
-    passes.check_possible(options, reading)  # before a cluster is started for nothing
+    passes.check_possible(options, reading)  # before any pass is made for nothing
+    for target in filter(None, [save, out and out / "scores"]):
+        check_outside(file, target)
     with terminal.progress() as say, running.cluster(scheduler):
         large = LargeAnalysis.fit(file, reading, options, say)
         analysis, new = large.sample, large.place(project) if project else None

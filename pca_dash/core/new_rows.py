@@ -176,11 +176,10 @@ def _inputs(recipe: Recipe, dataset: Dataset, notes: list[Note]) -> Array:
             "Add them, or leave them out of the fit."
         )
     numeric = [name for name in inputs if name not in recipe.indicators]  # the levels come last
-    values = numbers_of(dataset, [found[name] for name in numeric], notes) if numeric else np.empty((dataset.rows, 0))
-    if recipe.indicators or recipe.gap_codes:
-        values = np.hstack([values, np.empty((dataset.rows, len(inputs) - len(numeric)))])
-    for place, name in enumerate(inputs if recipe.gap_codes else ()):
-        values[np.isin(values[:, place], recipe.gap_codes.get(name, ())), place] = np.nan
+    names, codes = [found[name] for name in numeric], {found.get(it, it): some for it, some in recipe.gap_codes.items()}
+    values = numbers_of(dataset, names, notes, codes) if names else np.empty((dataset.rows, 0))
+    if recipe.indicators:
+        values = np.hstack([values, np.zeros((dataset.rows, len(inputs) - len(numeric)))])
     for category in {indicator.column for indicator in recipe.indicators.values()} & found.keys():
         places = [at for at, name in enumerate(inputs) if name != category == recipe.source_of(name)]
         levels = [recipe.indicators[inputs[at]].level for at in places]

@@ -26,6 +26,8 @@ def assemble(
         doubts=tuple(draft.questions),
         descriptions=draft.descriptions,
         gap_codes=draft.gap_codes,
+        units=draft.units,
+        dashed=tuple(name for name, rows in draft.dashes.items() if len(rows)),
         frame=frame,
     )
 

@@ -62,6 +62,8 @@ class Dataset:
     doubts: tuple[Question, ...] = ()  # all questions about the reading, but for those of the columns' roles
     descriptions: Mapping[str, str] = field(default_factory=dict)  # of columns, from an SPSS or Stata file
     gap_codes: Mapping[str, list[float]] = field(default_factory=dict)  # the numbers that were read as gaps
+    units: Mapping[str, str] = field(default_factory=dict)  # taken off a column whose cells all had the same
+    dashed: tuple[str, ...] = ()  # the numeric columns that had dashes
     frame: pd.DataFrame | None = None  # that it came from
     added_groups: Mapping[str, list[str]] = field(default_factory=dict)  # clusters and named groups, with their levels
     origin: Origin | None = None

@@ -41,6 +41,7 @@ class Draft:
     codes: dict[str, Arrow] = field(default_factory=dict)  # numeric columns as shown, should they prove to be codes
     declared: dict[str, Declared] = field(default_factory=dict)
     gap_codes: dict[str, list[float]] = field(default_factory=dict)  # the numbers that were read as gaps
+    units: dict[str, str] = field(default_factory=dict)  # taken off a column whose cells all had the same
     descriptions: dict[str, str] = field(default_factory=dict)
     annotations: dict[str, dict[str, str]] = field(default_factory=dict)  # what each such row says of each column
     is_interpreted: bool = False  # as a table is that an analysis file stored from memory

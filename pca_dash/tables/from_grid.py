@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from pca_dash.errors import InputError
+from pca_dash.errors import NoRowsError
 from pca_dash.tables.draft import Draft
 from pca_dash.tables.formats.grid import Grid, is_blank, padded
 from pca_dash.tables.from_cells import draft_of
@@ -25,7 +25,6 @@ from pca_dash.tables.parsing.decimal_mark import PROOF, Evidence, Marks
 from pca_dash.tables.reading import Reading
 
 MOST_PASSES = 3
-NO_ROWS = "The table has a header but no rows of data. PCA needs at least 3 rows."
 
 
 def read_grid(grid: Grid) -> tuple[Draft, Reading]:
@@ -65,5 +64,5 @@ def _parse_whole(grid: Grid, layout: Layout, head: Body, plan: Plan) -> Body:
     work = partial(cells.parse_block, plan=plan)
     parts = list(grid.map_blocks(layout.start, layout.width, work, plain_blocks.shortcut(head, plan)))
     if not parts:
-        raise InputError(NO_ROWS)
+        raise NoRowsError
     return cells.joined(parts)

@@ -1,7 +1,7 @@
 """Reading new rows as the fitted table was read."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -76,10 +76,12 @@ def reading_notes(dataset: Dataset) -> list[Note]:
     return [Note(note.text, note.rank, rows=note.rows) for note in said]
 
 
-def numbers_of(dataset: Dataset, names: list[str], notes: list[Note]) -> Array:
+def numbers_of(
+    dataset: Dataset, names: list[str], notes: list[Note], gap_codes: Mapping[str, list[float]] | None = None
+) -> Array:
     """A view of the table's numbers, if they lie so. In a few rows, a few words make a column look like text."""
     slots = np.array([dataset.columns[name].slot for name in names])
-    if slots[0] >= 0 and np.all(np.diff(slots) == 1):
+    if slots[0] >= 0 and np.all(np.diff(slots) == 1) and not gap_codes:
         return dataset.numbers[:, slots[0] : slots[-1] + 1]
     values, worded = np.empty((dataset.rows, len(names)), order="F"), []
     values[:, slots >= 0] = dataset.numbers[:, slots[slots >= 0]]
@@ -87,5 +89,8 @@ def numbers_of(dataset: Dataset, names: list[str], notes: list[Note]) -> Array:
         parsed = numbers.parse(dataset.text(names[place]), dataset.reading.decimal or ".")
         values[:, place] = parsed.values
         worded += [names[place]] if (parsed.sorts == Cell.WORD).any() else []
+    for place, name in enumerate(names):
+        if codes := gap_codes and gap_codes.get(name):
+            values[np.isin(values[:, place], codes), place] = np.nan
     notes += [Note(f"Read the words in {named(worded)} as gaps.", Rank.OMISSION)] if worded else []
     return values

@@ -1,24 +1,23 @@
 """A table that is too large for memory, as parts that can each be read by any process, a block of rows at a time."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import Any, BinaryIO, Protocol
 
 import numpy as np
 import pandas as pd
 
-from pca_dash.errors import InputError
+from pca_dash.errors import InputError, NoRowsError
 from pca_dash.settings import Settings
 from pca_dash.tables.arrays import may_overflow
 from pca_dash.tables.assemble import assemble
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.formats import parquet
-from pca_dash.tables.formats.archives import BESIDE_A_TABLE
 from pca_dash.tables.formats.signatures import Format, format_of, start_of
-from pca_dash.tables.from_grid import NO_ROWS
 from pca_dash.tables.reader import interpret, read_file
 from pca_dash.tables.reading import Reading
 from pca_dash.tables.sources import from_frame
@@ -26,6 +25,9 @@ from pca_dash.temporary import temporary_copy
 from pca_dash.wording import when
 
 BLOCK_CELLS, BLOCK_BYTES = 4_000_000, 32_000_000  # of Parquet, and of text
+TELLING_ROWS, MOST_TRIED = 200, 8
+OTHER_PROGRAMS_OWN = re.compile(r"(^|/)[._]")  # such as _SUCCESS and .part.crc
+NO_TABLE = re.compile(r"(?i)(^|/)(readme|licen[cs]e)(\.txt)?$|\.(pdf|docx?|md|png|jpe?g|html?|json|r|py|pca)$")
 
 
 class Part(Protocol):
@@ -75,11 +77,8 @@ class File:
     path: Path
 
     def blocks(self, reading: Reading, judged: bool = False) -> Iterator[Dataset]:
-        try:
+        with suppress(NoRowsError):
             yield read_file(self.path, reading, Settings.from_environment(), self.name)
-        except InputError as error:
-            if str(error) != NO_ROWS:
-                raise
 
 
 @dataclass(frozen=True)
@@ -106,23 +105,24 @@ def _line_start(file: BinaryIO, place: int) -> int:
     return place and place - 1 + len(file.readline())
 
 
-def parts_of(path: Path) -> list[Part]:
-    """Of a file, or of every table in a folder. Names that start with . or _ are other programs' own."""
+def parts_of(path: Path) -> tuple[list[Part], list[str]]:
+    """Of a file, or of every table in a folder; and the names of the files that are passed over."""
     if not path.exists():
         raise InputError(f"Cannot open {path.name!r}: No such file or directory. Check the path.")
-    names = (
-        {file: file.relative_to(path) for file in sorted(path.rglob("*"))} if path.is_dir() else {path: Path(path.name)}
-    )
-    parts = [
-        part
-        for file, name in names.items()
-        if file.is_file() and file.stat().st_size
-        if file == path or not (BESIDE_A_TABLE.search(name.as_posix()) or any(it[0] in "._" for it in name.parts))
-        for part in _parts_of_file(file.absolute(), name.as_posix())
-    ]
-    if not parts:
+    files = {it.relative_to(path).as_posix(): it for it in sorted(path.rglob("*"), key=_natural) if it.is_file()} or {
+        path.name: path
+    }
+    files = {name: file for name, file in files.items() if file == path or not OTHER_PROGRAMS_OWN.search(name)}
+    others = [name for name, file in files.items() if NO_TABLE.search(name) or not file.stat().st_size]
+    tables = {name: file.absolute() for name, file in files.items() if file.is_file() and name not in others}
+    if not (parts := [part for name, file in tables.items() for part in _parts_of_file(file, name)]):
         raise InputError(f"{path.name!r} holds no rows. Give a folder of Parquet or CSV files.")
-    return parts
+    return parts, others
+
+
+def _natural(path: Path) -> str:
+    """So that part 2 comes before part 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.as_posix())
 
 
 def _parts_of_file(path: Path, name: str) -> list[Part]:
@@ -155,13 +155,25 @@ def named(part: str) -> Iterator[None]:
         raise InputError(f"In {part}: {error}") from None
 
 
-def first_block(part: Part, asked: Reading) -> Dataset | None:
-    with named(part.name):
-        return next(part.blocks(replace(asked, transpose=False), judged=True), None)
+def first_block(parts: Iterable[Part], asked: Reading) -> Dataset:
+    """That is long enough to judge the columns by; or else the longest of the first few."""
+    found: list[Dataset] = []
+    for part in parts:
+        with named(part.name):
+            found += islice(part.blocks(replace(asked, transpose=False), judged=True), 1)
+        if len(found) >= MOST_TRIED or (found and found[-1].rows >= TELLING_ROWS):
+            break
+    if not found:
+        raise NoRowsError
+    return max(found, key=lambda block: block.rows)
 
 
 def reading_of_others(first: Dataset, asked: Reading) -> Reading:
     """Every block has the layout of the first, and the same meaning for its cells."""
     layout = {name: getattr(first.reading, name) for name in ("separator", "skip", "header")}
     chosen = {name: getattr(asked, name) for name in ("encoding", "decimal", "numbers", "sheet", "member")}
-    return replace(first.reading.for_more_rows, **layout, **chosen)
+    dashes: dict[str, Any] = {
+        "dashes": asked.dashes or (None if asked.zero_dashes else "gap"),
+        "zero_dashes": asked.zero_dashes,
+    }
+    return replace(first.reading.for_more_rows, **layout, **chosen, **dashes)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from pca_dash.errors import InputError
+from pca_dash.errors import NoRowsError
 from pca_dash.settings import Settings
 from pca_dash.tables.arrays import may_overflow
 from pca_dash.tables.assemble import assemble
@@ -18,7 +18,7 @@ from pca_dash.tables.formats.labelled import read_labelled
 from pca_dash.tables.formats.parquet import read_parquet
 from pca_dash.tables.formats.signatures import Format
 from pca_dash.tables.formats.workbook import Workbook
-from pca_dash.tables.from_grid import NO_ROWS, read_grid
+from pca_dash.tables.from_grid import read_grid
 from pca_dash.tables.infer import dashes, merged_cells, no_answers, scales, sentinels, totals
 from pca_dash.tables.parsing import units
 from pca_dash.tables.reading import Reading
@@ -38,7 +38,7 @@ def read_file(path: Path, reading: Reading, settings: Settings, name: str | None
         else:
             draft = read_labelled(table.path, table.format, reading.encoding, settings)
     if not draft.rows:
-        raise InputError(NO_ROWS)
+        raise NoRowsError
     draft.notes += table.notes
     draft.questions += table.questions
     reading = replace(reading, member=table.member)

@@ -5,12 +5,11 @@ They are not simply passed as choices, since a choice ends the questions about i
 
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from pca_dash.errors import InputError
+from pca_dash.errors import InputError, LimitError
 from pca_dash.tables.columns import Column, Kind, Reason, Role
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.notes import Note, Rank
@@ -40,6 +39,8 @@ class Settled:
         """As it was read then; or else with a warning. Roles go by name, so they hold in either case."""
         try:
             first = read(self.asked)
+        except LimitError:
+            raise
         except InputError:
             first = read(self.reading)
         found = next((dataset for dataset in self._attempts(first, read) if self._describes(dataset)), None)
@@ -55,8 +56,12 @@ class Settled:
         now = asdict(first.reading)
         pinned = replace(self.asked, **{name: then for name, then in asdict(self.reading).items() if then != now[name]})
         for reading in dict.fromkeys([pinned, *(replace(pinned, **{name: True}) for name in UNDOING)]):  # type: ignore[arg-type]
-            with suppress(InputError):
+            try:
                 yield read(reading)
+            except LimitError:
+                raise
+            except InputError:
+                continue
 
     def _describes(self, dataset: Dataset) -> bool:
         is_same_shape = (dataset.rows, list(dataset.columns)) == (self.rows, list(self.roles))

@@ -28,7 +28,7 @@ from pca_dash.tables.reading import Reading
 from pca_dash.web.migration import upgraded
 from pca_dash.web.owners import is_at_own_computer, owner_of_request
 from pca_dash.web.state import State
-from pca_dash.web.storage.heavy_jobs import is_heavy, is_small
+from pca_dash.web.storage.heavy_jobs import is_heavy
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.recent import InBrowser, OnDisk, Recent
 from pca_dash.web.storage.uploads import NO_OWNER, Upload
@@ -152,15 +152,11 @@ class Context:
             self.tables.beside(self.state.place.d, token),
         )
 
-        def place() -> new_rows.NewRows:
-            recipe = self.model_file.model.recipe if self.model_file else Recipe.of(self.model)
-            dataset = read_like(recipe.table, partial(tables.read, upload), lambda: self.new_sheets, sheet or None)
-            return new_rows.place(recipe, dataset)
-
-        with tables.heavy.turn(not is_small(upload.path)):
-            if self.model_file:
-                return tables.remember((upload.key, "placed", sheet), place)
-            return self.model.remember(("new rows", token, sheet), place)
+        recipe = self.model_file.model.recipe if self.model_file else Recipe.of(self.model)
+        dataset = read_like(recipe.table, partial(tables.read, upload), lambda: self.new_sheets, sheet or None)
+        remember = tables.remember if self.model_file else self.model.remember
+        with tables.heavy.turn(is_heavy(dataset)):
+            return remember((upload.key, "placed", sheet), lambda: new_rows.place(recipe, dataset))
 
     @property
     def new_sheets(self) -> list[str]:

@@ -1,5 +1,6 @@
 """What callbacks carry badly: downloads and plotly.js. Uploads are in `upload_route.py`."""
 
+import io
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,6 +9,7 @@ from urllib.parse import quote
 import plotly
 from flask import Blueprint, Response, redirect, request, send_file
 from werkzeug import Response as BaseResponse
+from werkzeug.formparser import parse_form_data
 from werkzeug.http import dump_options_header
 
 from pca_dash.core.saving import writer
@@ -19,13 +21,13 @@ from pca_dash.figures.render import theme
 from pca_dash.web import upload_route
 from pca_dash.web.components.export_menu import ANALYSIS_FILES
 from pca_dash.web.context import Context, Showing
-from pca_dash.web.owners import YEAR
 from pca_dash.web.pages import FIGURES
 from pca_dash.web.storage.heavy_jobs import HEAVY_BYTES, is_heavy
 from pca_dash.web.storage.open_tables import OpenTables
 
 PLOTLY_JS = f"plotly-{plotly.__version__}.js"
 FIGURE_BYTES = 48 << 20
+CACHED_SECONDS = 365 * 86400  # its name has its version
 
 
 def routes(tables: OpenTables, prefix: str) -> Blueprint:
@@ -38,7 +40,7 @@ def routes(tables: OpenTables, prefix: str) -> Blueprint:
     @blueprint.get(f"/{PLOTLY_JS}")
     def plotly_js() -> Response:
         return send_file(
-            Path(plotly.__file__).parent / "package_data" / "plotly.min.js", "text/javascript", max_age=YEAR
+            Path(plotly.__file__).parent / "package_data" / "plotly.min.js", "text/javascript", max_age=CACHED_SECONDS
         )
 
     @blueprint.post("/figure/<name>")
@@ -55,10 +57,12 @@ def routes(tables: OpenTables, prefix: str) -> Blueprint:
 
     @blueprint.post("/figure-file/<any(svg, pdf, png):kind>")
     def figure_file(kind: str) -> Response:
-        request.max_content_length = FIGURE_BYTES
+        # In memory, since the usual temporary file needs a disk with room.
+        _, form, files = parse_form_data(request.environ, lambda **_: io.BytesIO(), max_content_length=FIGURE_BYTES)  # type: ignore[arg-type]
+        paper = Context.of(tables, Showing(address=form.get("address", ""))).state.paper
         convert, mimetype = FORMATS[kind]
         with tables.heavy.turn((request.content_length or 0) > HEAVY_BYTES):
-            content = convert(request.files["drawn"].read(), posted().state.paper)
+            content = convert(files["drawn"].read(), paper)
         return Response(content, mimetype=mimetype, headers={"Content-Disposition": "attachment"})
 
     @blueprint.post("/download/<name>")

@@ -22,7 +22,7 @@ FOR_THE_OPEN_ANALYSIS = {"rows", "sheet", "replacement"}  # which the action tha
 def register(blueprint: Blueprint, tables: OpenTables, prefix: str) -> None:
     rate = UploadRate(tables.settings.uploads_per_minute)
 
-    def kept(owner: str) -> dict[str, str]:
+    def answered(owner: str) -> dict[str, str]:
         rate.admit(request.remote_addr or "")
         size = request.content_length or request.args.get("size", 0, int)
         tables.settings.check_size(size)
@@ -44,7 +44,7 @@ def register(blueprint: Blueprint, tables: OpenTables, prefix: str) -> None:
         if (owner := owner_of_request(tables)) is None:
             owner = secrets.token_urlsafe(24)
         try:
-            response = jsonify(answer := kept(owner))
+            response = jsonify(answer := answered(owner))
         except InputError as error:
             log.info("upload refused: %s", type(error).__name__)
             return jsonify(error=error.for_page), 200 if is_page else 413 if isinstance(error, LimitError) else 400

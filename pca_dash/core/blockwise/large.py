@@ -12,7 +12,7 @@ import pandas as pd
 from pca_dash.core.blockwise import passes, running
 from pca_dash.core.blockwise.passes import Outcome
 from pca_dash.core.blockwise.running import Progress
-from pca_dash.core.blockwise.sampled import Sampled, sampled
+from pca_dash.core.blockwise.sampled import Sampled, analysis_of
 from pca_dash.core.blockwise.scoring import Overview, Scoring
 from pca_dash.core.options import Options
 from pca_dash.core.saved_model import SavedModel
@@ -42,18 +42,17 @@ class LargeAnalysis(SavedModel):
         """Of a Dask DataFrame, or of the path of a file or a folder."""
         passes.check_possible(options, reading)
         if is_path := isinstance(source, str | os.PathLike):
-            name, found = Path(source).absolute().name, parts.parts_of(Path(source))
+            name, (found, passed_over) = Path(source).absolute().name, parts.parts_of(Path(source))
         elif reading != Reading(names=reading.names) or not hasattr(source, "to_delayed"):
             raise InputError("A fit in blocks takes a path, or a Dask DataFrame with no options for reading.")
         else:
-            name, found = "table", running.each(_as_part, source.to_delayed())
+            name, found, passed_over = "table", running.each(_as_part, source.to_delayed()), []
         say("Reading the first block")
         at_hand: Any = found if is_path else (part.compute() for part in found)  # type: ignore[attr-defined]
-        if not (first := next(filter(None, (parts.first_block(part, reading) for part in at_hand)), None)):
-            raise InputError("The table has no rows.")
-        outcome = passes.settle(found, first, options, reading, say)
+        first = parts.first_block(at_hand, reading)
+        outcome = passes.run(found, first, options, reading, say)
         say("Choosing the number of components")
-        (analysis := sampled(name, first, outcome, options)).check_asked()
+        (analysis := analysis_of(name, first, outcome, options, passed_over)).check_asked()
         model, path = analysis.without_data, Path(source).resolve() if is_path else None
         return cls(*(getattr(model, field.name) for field in fields(SavedModel)), analysis, found, outcome, path)  # type: ignore[call-arg]
 
@@ -92,15 +91,10 @@ class LargeAnalysis(SavedModel):
         empty = pd.DataFrame(columns=self.kept.names, dtype=float)
         return dask.dataframe.from_delayed(running.each(self.scoring.scores, self.parts), empty, verify_meta=False)
 
-    def check_outside(self, target: Path) -> None:
-        """What is written among the parts would be read as one of them next time."""
-        if self.path and (target.resolve().is_relative_to(self.path) or self.path.is_relative_to(target.resolve())):
-            raise InputError(f"Writing {target} would mix the results with the input. Choose another place.")
-
     def write_scores(self, folder: str | os.PathLike[str], say: Progress = _silent) -> Overview:
         """As Parquet parts, in place of any that an earlier fit left there."""
         target = Path(folder).absolute()
-        self.check_outside(target)
+        check_outside(self.path, target)
         make_folder(target)
         for old in target.glob("part-??????-????.parquet"):
             old.unlink()
@@ -110,8 +104,16 @@ class LargeAnalysis(SavedModel):
     def save(self, path: str | os.PathLike[str], data: bool = False) -> None:
         if data:
             raise InputError("A table that was fitted in blocks can be saved only without its data.")
-        self.check_outside(Path(path))
+        check_outside(self.path, Path(path))
         writer.save(self.sample, Path(path), data=False)
+
+
+def check_outside(source: Path | None, target: Path) -> None:
+    """What is written among the parts would be read as one of them next time."""
+    if source and (
+        target.resolve().is_relative_to(source.resolve()) or source.resolve().is_relative_to(target.resolve())
+    ):
+        raise InputError(f"Writing {target} would mix the results with the input. Choose another place.")
 
 
 def _as_part(frame: pd.DataFrame, number: int) -> parts.Frame:

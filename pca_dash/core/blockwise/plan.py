@@ -2,18 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from pca_dash.core.blockwise.agreement import Codes
 from pca_dash.core.preprocess import rules
 from pca_dash.core.preprocess.logs import Logs
 from pca_dash.core.preprocess.rules import Rule
 from pca_dash.core.preprocess.step import run
 from pca_dash.errors import InputError
 from pca_dash.tables import parts
-from pca_dash.tables.arrays import Array, take_rows
+from pca_dash.tables.arrays import Array, count_gaps, take_rows
 from pca_dash.tables.columns import named
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.more_rows import numbers_of, reading_notes
@@ -43,6 +44,7 @@ class Plan:
     weight: str | None
     fills_gaps: bool
     variables: list[str]
+    gap_codes: Codes = field(default_factory=dict)
     logs: Logs | None = None
     means: Array | None = None  # that fill the gaps
 
@@ -68,7 +70,7 @@ class Plan:
             omitted[why] = int(np.sum(rows & kept))
             kept[rows] = False
 
-        values, weights = numbers_of(dataset, self.variables, notes), None
+        values, weights = numbers_of(dataset, self.variables, notes, self.gap_codes), None
         if self.rules:
             leave_out(~rules.meeting(dataset, self.rules), BY_RULE)
         if self.weight:
@@ -77,7 +79,7 @@ class Plan:
                 cell = f"{self.weight} is {figure(weights[negative.argmax()])} in row {negative.argmax() + 1:,}"
                 raise InputError(f"Weights cannot be negative, but {cell}.")
             leave_out(~(weights > 0), WITHOUT_WEIGHT)
-        if has_gaps := any(dataset.columns[name].gaps or dataset.columns[name].slot < 0 for name in self.variables):
+        if has_gaps := count_gaps(values).any():
             gaps = np.isnan(values)
             is_lost = np.all if self.fills_gaps else np.any
             leave_out(is_lost(gaps, axis=1), EMPTY if self.fills_gaps else WITH_GAPS)

@@ -24,7 +24,7 @@ from pca_dash.tables.columns import Column, Reason, Role, named, role_questions
 from pca_dash.tables.dataset import Dataset
 from pca_dash.tables.notes import Note, Question, Rank
 from pca_dash.tables.sources import from_frame
-from pca_dash.wording import count
+from pca_dash.wording import count, listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +68,10 @@ class Sampled(Analysis):
         return [str(sentences.describe(self.shown, component)) for component in range(min(self.components, 10))]
 
 
-def sampled(name: str, first: Dataset, outcome: Outcome, options: Options) -> Sampled:
+def analysis_of(name: str, first: Dataset, outcome: Outcome, options: Options, passed_over: list[str]) -> Sampled:
     plan, summary = outcome.plan, outcome.summary
-    dataset = from_frame(summary.sample.reset_index(drop=True))
-    varies = summary.extents[0] < -summary.extents[2]
+    dataset = from_frame(summary.even_sample)
+    varies = summary.extents.low < summary.extents.high
     variables, picked = np.array(plan.variables)[varies].tolist(), np.flatnonzero(varies)
     columns = {
         title: dataset.columns[title]._replace(role=column.role, reason=column.reason)
@@ -79,10 +79,11 @@ def sampled(name: str, first: Dataset, outcome: Outcome, options: Options) -> Sa
     }
     for title in set(plan.variables) - set(variables):
         columns[title] = columns[title]._replace(role=Role.IGNORED, reason=Reason.CONSTANT)
-    dataset = replace(dataset, name=name, columns=columns, reading=first.reading, remarks=(), gap_codes=first.gap_codes)
+    dataset = replace(dataset, name=name, columns=columns, reading=first.reading, remarks=(), gap_codes=plan.gap_codes)
     check_variables(dataset, variables)
     complete, everyone = _complete(dataset, outcome), np.ones(dataset.rows, bool)
-    notes = tuple(_notes(outcome, columns, options))
+    unread = [Note(f"Passed over {named(passed_over)}, as empty or no table.", Rank.OMISSION)] if passed_over else []
+    notes = (*unread, *_notes(outcome, columns, options))
     prepared = Prepared(columns, variables, complete, dataset.memo, None, picked, ~everyone, everyone, {}, notes)
     decomposition = decompose(complete.reduced, picked, complete.scaling(picked, options.power))
     model = Model.with_signs(dataset, options, prepared, decomposition)
@@ -110,7 +111,7 @@ def _complete(dataset: Dataset, outcome: Outcome) -> Complete:
         notes=(),
         omitted=[],
         whole=summary.factor.reduced,
-        whole_worth=summary.factor.weight**2 / summary.weights[0],
+        whole_worth=summary.worth,
     )
 
 
@@ -122,19 +123,20 @@ def _notes(outcome: Outcome, columns: dict[str, Column], options: Options) -> li
 
     reasons = {BY_RULE: f"that do not have {rules.in_words(plan.rules)}"}
     said = [f"Left out {count(rows, 'row')} {reasons.get(why, why)}." for why, rows in summary.omitted.items()]
+    for name, codes in plan.gap_codes.items():
+        said.append(f"Read {listing([f'{code:g}' for code in codes])} in {name} as a gap, in every part.")
     if plan.means is not None:
-        gaps = summary.totals[2]
+        gaps = summary.totals.gaps
         said.append(
             f"Filled {count(int(gaps.sum()), 'gap')} with the column's mean. The gaps were in {names(gaps > 0)}."
         )
     if summary.more_notes:
         said.append(f"The parts have {count(summary.more_notes, 'more note')}. Fit one by itself to see its own.")
-    worth, largest = summary.factor.weight**2 / summary.weights[0], summary.weights[1] / summary.factor.weight
     return [
         Note(f"Read {count(len(summary.lengths), 'part')} in blocks, with the roles of the first.", Rank.GUESS),
         *summary.notes,
         *set_aside(columns),
         *(Note(text, Rank.OMISSION) for text in said),
         *(plan.logs.notes(names) if plan.logs else ()),
-        *([weight_note(options, worth, largest)] if plan.weight else ()),
+        *([weight_note(options, summary.worth, summary.heaviest / summary.factor.weight)] if plan.weight else ()),
     ]

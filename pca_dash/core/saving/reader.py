@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -18,16 +17,17 @@ from pca_dash.core.preprocess.step import run
 from pca_dash.core.saved_model import SavedModel
 from pca_dash.core.saving.layout import CARRIED, FORMAT, MANIFEST, MODEL, Manifest, Part
 from pca_dash.errors import InputError, LimitError
-from pca_dash.settings import MB, Settings
+from pca_dash.settings import MB, UNPACKED, Settings
 from pca_dash.storing import from_json
 from pca_dash.tables.dataset import Dataset, Origin
+from pca_dash.tables.formats import archives
 from pca_dash.tables.formats.signatures import is_analysis
 from pca_dash.tables.reader import read_file
 from pca_dash.tables.sample_sheet import annotated
 from pca_dash.temporary import temporary_copy
 
 DAMAGED = "The analysis file is damaged or cut off. Copy or save it again."
-DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, TypeError, LookupError
+DAMAGE = *archives.DAMAGE, TypeError, LookupError
 MOST_JSON_BYTES = 150 * MB  # the loadings of 50 components on 100,000 variables
 
 
@@ -53,7 +53,7 @@ class AnalysisFile:
                 raise _Refusal("The analysis was saved by a newer PCA Dash. Upgrade to open it.")
             manifest, model = from_json(Manifest, described), from_json(SavedModel, stored)
             for part in manifest.files if manifest.has_data else ():
-                settings.check_size(archive.getinfo(part).file_size, "Unpacked, the file")
+                settings.check_size(archive.getinfo(part).file_size, UNPACKED)
             settings.check_shape(0, len(model.recipe.inputs), "The model")
             _check_shapes(model)
             if not all(isinstance(value, CARRIED.get(name, object)) for name, value in manifest.presentation.items()):

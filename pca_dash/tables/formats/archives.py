@@ -5,18 +5,21 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from compression.zstd import ZstdError
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from lzma import LZMAError
 from pathlib import Path
 
 from pca_dash.errors import InputError
-from pca_dash.settings import IN_BLOCKS, Settings
+from pca_dash.settings import IN_BLOCKS, UNPACKED, Settings
 from pca_dash.tables.formats.signatures import Format, format_of, not_a_table, refuse_other_content, start_of
 from pca_dash.tables.notes import Note, Question, Rank, Topic
 from pca_dash.temporary import temporary_copy
 from pca_dash.wording import count, listing
 
 MOST_NESTED = 2
+DAMAGE = zipfile.BadZipFile, zlib.error, LZMAError, ZstdError, EOFError, RuntimeError, OSError, ValueError
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 # Office files are zip archives too. Their first bytes name their parts, even if the rest is cut off.
 OFFICE_START = re.compile(rb"\[Content_Types\]\.xml|_rels/\.rels|xl/|docProps/|opendocument")
@@ -59,7 +62,7 @@ def unpacked(path: Path, member: str | None, settings: Settings, depth: int = 0)
         copy = None if is_table else temporary_copy(lambda: _blocks(path, outer.member, settings))
     except InputError:
         raise
-    except zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError:
+    except DAMAGE:
         if kind is Format.ZIP and OFFICE_START.search(start[:100]):
             raise InputError("The workbook is cut off or damaged. Copy or save it again.") from None
         raise InputError("The archive is damaged or has a password. Unpack it first.") from None
@@ -76,7 +79,7 @@ def unpacked(path: Path, member: str | None, settings: Settings, depth: int = 0)
 
 def _contents(path: Path, asked: str | None, settings: Settings) -> Table:
     with zipfile.ZipFile(path) as archive:
-        settings.check_size(sum(entry.file_size for entry in archive.infolist()), "Unpacked, the file")
+        settings.check_size(sum(entry.file_size for entry in archive.infolist()), UNPACKED)
         names = set(archive.namelist())
         documents = [what for part, what in OTHER_OFFICE_PARTS.items() if part in names]
         documents += [what for sign, what in OTHER_OPEN_DOCUMENTS.items() if sign in start_of(path)[:100]]
@@ -104,5 +107,5 @@ def _contents(path: Path, asked: str | None, settings: Settings) -> Table:
 def _blocks(path: Path, member: str | None, settings: Settings) -> Iterator[bytes]:
     with zipfile.Path(path, member).open("rb") if member else gzip.open(path) as source:
         while block := source.read(1 << 22):
-            settings.check_size(source.tell(), "Unpacked, the file")
+            settings.check_size(source.tell(), UNPACKED)
             yield block

@@ -1,21 +1,25 @@
 """OpenDocument sheets, in which any row or cell may stand for thousands like it."""
 
+import html
 import io
 import re
 import zipfile
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from xml.etree import ElementTree
 
-from pca_dash.settings import Settings
-from pca_dash.tables.formats.outline import FAR_ROWS, LAST_ROW, Outline, blocks, repacked
+from pca_dash.settings import UNPACKED, Settings
+from pca_dash.tables.formats.outline import FAR_ROWS, LAST_ROW, Outline, blocks, is_scattered, repacked, scattered
 
 ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 CONTENT, ROW_END = "content.xml", b"</table:table-row>"
 ROWS_REPEATED = re.compile(rb"""(rows-repeated\s*=\s*["'])\+?(\d+)""")
 CELLS_REPEATED = re.compile(rb"""columns-repeated\s*=\s*["']\+?(\d+)[^>]*?(?:/>|>.*?(?=<table:|$))""", re.DOTALL)
 SPACES = re.compile(rb"""text:c\s*=\s*["']\+?(\d+)""")
-EMPTY_CELL_BYTES = len("<table:table-cell/>")
+SHEET = re.compile(rb"""<table:table [^>]*?table:name=["']([^"']*)""")
+CELL_BYTES, EMPTY_CELL_BYTES = 100, len("<table:table-cell/>")
 
 
 def is_ods(path: Path) -> bool:
@@ -27,22 +31,33 @@ def within_limits(path: Path, settings: Settings) -> io.BytesIO | None:
 
     Gives a copy with shorter runs of empty rows, if there is anything far below a table.
     """
-    size = rows = width = empty = 0
-    has_far_rows = False
+    size, has_far_rows = 0, False
     with zipfile.ZipFile(path) as archive:
-        for row in _rows(archive):
-            if b"<table:table " in row:
-                rows = width = empty = 0
-            times, (cells, length) = sum(int(found[1]) for found in ROWS_REPEATED.findall(row)) or 1, _written_out(row)
-            if not cells:
-                empty += min(times, FAR_ROWS)
-                continue
-            has_far_rows |= empty >= FAR_ROWS
-            area, rows, width, empty = rows * width, rows + empty + times, max(width, cells), 0
-            size += times * length + (rows * width - area - times * cells) * EMPTY_CELL_BYTES
-            settings.check_shape(rows, width, "The sheet")
-            settings.check_size(size, "Unpacked, the file")
+        for sheet, rows in groupby(_with_sheets(_rows(archive)), itemgetter(0)):
+            height = width = empty = filled = 0
+            for _, row in rows:
+                times = sum(int(found[1]) for found in ROWS_REPEATED.findall(row)) or 1
+                cells, length = _written_out(row)
+                if not cells:
+                    empty += min(times, FAR_ROWS)
+                    continue
+                has_far_rows |= empty >= FAR_ROWS
+                height, width, empty = height + empty + times, max(width, cells), 0
+                size, filled = size + times * length, filled + times * length // CELL_BYTES
+                settings.check_size(size, UNPACKED)
+            if is_scattered(height * width, filled):
+                raise scattered(sheet)
+            settings.check_shape(height, width, "The sheet")
+            settings.check_size(size := size + max(height * width - filled, 0) * EMPTY_CELL_BYTES, UNPACKED)
         return repacked(archive, CONTENT, map(_shortened, _rows(archive))) if has_far_rows else None
+
+
+def _with_sheets(rows: Iterator[bytes]) -> Iterator[tuple[str, bytes]]:
+    sheet = ""
+    for row in rows:
+        if b"<table:table " in row and (names := SHEET.findall(row)):
+            sheet = html.unescape(names[-1].decode(errors="replace"))
+        yield sheet, row
 
 
 def _rows(archive: zipfile.ZipFile) -> Iterator[bytes]:
@@ -67,7 +82,9 @@ def _written_out(row: bytes) -> tuple[int, int]:
 
 
 def _cell_length(row: bytes, repeat: re.Match[bytes]) -> int:
-    return _with_spaces(row[row.rfind(b"<", 0, repeat.start()) : repeat.end()])
+    """Nothing, if it is empty."""
+    cell = row[row.rfind(b"<", 0, repeat.start()) : repeat.end()]
+    return _with_spaces(cell) if b"office:value" in cell or b"table:formula" in cell else 0
 
 
 def _with_spaces(xml: bytes) -> int:

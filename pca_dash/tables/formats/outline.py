@@ -5,7 +5,10 @@ import zipfile
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from pca_dash.errors import LimitError
+
 LAST_COLUMN, LAST_ROW = 1 << 14, 1 << 20
+LARGE_AREA, LEAST_FILLED = 5_000_000, 0.01
 FAR_ROWS, FAR_COLUMNS = 1000, 100  # so many empty ones part a stray cell from the table
 
 
@@ -16,7 +19,19 @@ class Outline(NamedTuple):
     hidden_columns: frozenset[int] = frozenset()
     has_merged_cells: bool = True  # that the reader may find, which takes it a second pass
     strays: tuple[str, ...] = ()  # such as Z1048576; they are not counted in the rows and columns
+    is_scattered: bool = False  # even without those
     text_bytes: int = 0  # once each cell has its own copy of what they share
+
+
+def is_scattered(area: int, cells: int) -> bool:
+    """The reader allots memory to every empty cell between them, which would take gigabytes for nothing."""
+    return area > LARGE_AREA and cells < LEAST_FILLED * area
+
+
+def scattered(sheet: str) -> LimitError:
+    return LimitError(
+        f"The sheet “{sheet}” has a few cells very far from the rest. Delete them, or save the table as CSV."
+    )
 
 
 def blocks(archive: zipfile.ZipFile, part: str, ending: bytes) -> Iterator[bytes]:

@@ -16,10 +16,10 @@ from python_calamine import (
 )
 
 from pca_dash.errors import InputError
-from pca_dash.settings import Settings
+from pca_dash.settings import UNPACKED, Settings
 from pca_dash.tables.formats import ods, xlsx
 from pca_dash.tables.formats.grid import HEAD_ROWS, Block, Row, Shortcut, head_of
-from pca_dash.tables.formats.outline import Outline
+from pca_dash.tables.formats.outline import Outline, scattered
 from pca_dash.tables.notes import MOST_NAMED, Note, Question, Rank, Topic
 from pca_dash.tables.reading import Reading
 from pca_dash.wording import count, listing
@@ -77,15 +77,15 @@ class Workbook:
         """Cover sheets and notes often come before the data."""
         first = None
         for name in names:
-            # The reader allots memory to every cell out to the furthest one, so a tiny file can ask for gigabytes.
             outline = self._outline(name)
-            cells = outline.rows * outline.columns
-            if cells > max(self.settings.max_cells, self._sizes.get(name, 0)) and (first or name != names[-1]):
+            if outline.is_scattered and (first or name != names[-1]):
                 text = f"Passed over the sheet “{name}”, which has a stray cell far from the rest."
                 self.notes.append(Note(text, Rank.WARNING))
                 continue
+            if outline.is_scattered:
+                raise scattered(name)
             self.settings.check_shape(outline.rows, outline.columns, "The sheet")
-            self.settings.check_size(outline.text_bytes, "Unpacked, the file")
+            self.settings.check_size(outline.text_bytes, UNPACKED)
             strayless = outline.strays and xlsx.without_cells(self.path, name, outline.strays)
             source = CalamineWorkbook.from_filelike(strayless) if strayless else book
             sheet = source.get_sheet_by_name(name, load_merged_cells=outline.has_merged_cells)

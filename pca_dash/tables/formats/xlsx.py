@@ -9,10 +9,11 @@ from xml.etree import ElementTree
 import numpy as np
 
 from pca_dash.tables.arrays import Array
-from pca_dash.tables.formats.outline import FAR_COLUMNS, FAR_ROWS, LAST_COLUMN, Outline, blocks, repacked
+from pca_dash.tables.formats.outline import FAR_COLUMNS, FAR_ROWS, LAST_COLUMN, Outline, blocks, is_scattered, repacked
 
 ROW_END, STRINGS = b"row>", "xl/sharedStrings.xml"
-CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^>/]*>')  # that has content
+CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^>/]*>')  # that has content
+PLACE = re.compile(rb' r="[A-Z]*(\d+)"')  # of a cell or a row
 SHARED = re.compile(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v[^>]*>\s*(\d{1,9})""")
 SHORT_TEXT = 40  # bytes; a cell's own tags take about as many
 SMALL_AREA, MOST_STRAYS, STRAY_SHARE = 1_000_000, 100, 0.1
@@ -48,8 +49,10 @@ def outline(path: Path, sheet: str) -> Outline:
         for block in blocks(archive, part, ROW_END):
             has_merged_cells |= b"mergeCell " in block
             # Only cells with content count, and only those past column Z can add up to much.
-            letters.update(re.findall(rb'c r="([A-Z]{2,3})\d+"[^>/]*>', block))
-            rows = max([rows, *(int(row) for _, row in CELL.findall(block[: block.rfind(b"</c>")][-4096:]))])
+            letters.update(re.findall(rb' r="([A-Z]{2,3})\d+"[^>/]*>', block))
+            end = max(block.rfind(b"</c>"), block.rfind(b":c>"), 0)
+            if last := PLACE.match(block, max(block.rfind(b' r="', 0, end), 0)):
+                rows = max(rows, int(last[1]))
             if lengths.max() > SHORT_TEXT:
                 text_bytes += int(lengths.take(np.array(SHARED.findall(block), int), mode="clip").sum())
             for tag in re.findall(rb'<(?:row|col) [^>]*hidden="(?:1|true)"[^>]*', block) if b"hidden=" in block else ():
@@ -73,11 +76,16 @@ def _shared_lengths(archive: zipfile.ZipFile) -> Array:
 
 def _with_strays(whole: Outline, archive: zipfile.ZipFile, part: str) -> Outline:
     cells = np.concatenate([np.array(CELL.findall(it), "S8").reshape(-1, 2) for it in blocks(archive, part, ROW_END)])
+    if not len(cells):
+        return whole
     letters, which = np.unique(cells[:, 0], return_inverse=True)
     rows, columns = cells[:, 1].astype(int), np.array(list(map(_column_number, letters)))[which]
     is_stray = _is_beyond_a_gap(rows, FAR_ROWS) | _is_beyond_a_gap(columns, FAR_COLUMNS)
     strays = tuple(b"".join(cell).decode() for cell in cells[is_stray])
-    return whole._replace(rows=int(rows[~is_stray].max()), columns=int(columns[~is_stray].max()), strays=strays)
+    height, width = int(rows[~is_stray].max()), int(columns[~is_stray].max())
+    return whole._replace(
+        rows=height, columns=width, strays=strays, is_scattered=is_scattered(height * width, len(cells))
+    )
 
 
 def _is_beyond_a_gap(places: Array, far: int) -> Array:
@@ -89,7 +97,7 @@ def _is_beyond_a_gap(places: Array, far: int) -> Array:
 
 def without_cells(path: Path, sheet: str, cells: tuple[str, ...]) -> io.BytesIO:
     """A workbook in which only this sheet can be read."""
-    unwanted = re.compile(rf'(?s)<((?:\w+:)?c) r="(?:{"|".join(cells)})"[^>/]*>.*?</\1>'.encode())
+    unwanted = re.compile(rf'(?s)<((?:\w+:)?c)(?: [^>]*)? r="(?:{"|".join(cells)})"[^>/]*>.*?</\1>'.encode())
     with zipfile.ZipFile(path) as archive:
         parts = _parts(archive)
         content = (unwanted.sub(b"", block) for block in blocks(archive, parts[sheet], ROW_END))

@@ -43,7 +43,7 @@ def read_text_as_numbers(draft: Draft, reading: Reading) -> None:
         ):
             continue
         if (unit := _unit_of(sample)) and (values := _without_unit(text, unit, mark)) is not None:
-            found[name] = values
+            found[name], draft.units[name] = values, unit.strip()
             how.append(f"{name} without “{unit.strip()}”")
         elif matches(sample, CLOCK).all() and _are_durations(_seconds(sample), sample):
             found[name] = _at_any_cost(draft, name, mark)

@@ -17,7 +17,7 @@ from pca_dash.web.components import widgets as w
 from pca_dash.web.components.notices import Outcome
 from pca_dash.web.context import Action, Changes, Context, Handler
 from pca_dash.web.state import State, Zooms
-from pca_dash.web.storage.heavy_jobs import is_small
+from pca_dash.web.storage.heavy_jobs import is_large
 from pca_dash.wording import shorten, when
 
 
@@ -35,7 +35,7 @@ def button(context: Context) -> list[Component]:
 
 def _received(context: Context, action: Action) -> Changes:
     token, tables, before = upload.token_of(context, action), context.tables, context.state
-    with upload.deleted_if_refused(context, token), tables.heavy.turn(not is_small(tables.store.find(token).path)):
+    with upload.deleted_if_refused(context, token), tables.heavy.turn(is_large(tables.store.find(token).path)):
         earlier = Earlier.in_file(context.model_file) if context.model_file else Earlier.of(context.presented)
         try:
             analysis, reading = rerun(earlier, partial(tables.dataset, token), {})

@@ -20,7 +20,7 @@ class Clock:
         self._space, self._path = space, space.root / "clock.json"
 
     def _pauses(self) -> list[list[float]]:
-        with suppress(InputError, TypeError):
+        with suppress(InputError, OSError, TypeError):
             clock, now = records.read(self._path, "swept", "pauses"), time.time()
             return [*clock["pauses"], *([[clock["swept"], now]] if now - clock["swept"] > LONG_PAUSE else [])]
         return []

@@ -1,17 +1,17 @@
 """A cap on heavy jobs, so that a worker always has threads and memory left for light ones."""
 
 import threading
-import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from dataclasses import replace
 from pathlib import Path
 
+from pca_dash.settings import MB, Settings
 from pca_dash.tables.dataset import Dataset
-from pca_dash.tables.formats.signatures import is_packed
 from pca_dash.web.storage import priority
 
-HEAVY_BYTES, HEAVY_PACKED_BYTES, HEAVY_CELLS = 5_000_000, 100_000, 2_000_000
+HEAVY_BYTES, HEAVY_CELLS = 5_000_000, 2_000_000
 MOST_WAITING, MOST_DOWNLOADS = 6, 4
 
 
@@ -19,14 +19,17 @@ class BusyError(Exception):
     """The request should be sent again in a moment."""
 
 
-def is_small(path: Path) -> bool:
-    """A zip archive, such as a workbook, says what it unpacks to."""
-    size = path.stat().st_size
-    if size < HEAVY_BYTES and is_packed(path):
-        with suppress(zipfile.BadZipFile, ValueError, RuntimeError, OSError), zipfile.ZipFile(path) as archive:
-            return sum(entry.file_size for entry in archive.infolist()) < HEAVY_BYTES
-        return size < HEAVY_PACKED_BYTES
-    return size < HEAVY_BYTES
+def is_large(path: Path) -> bool:
+    return path.stat().st_size > HEAVY_BYTES
+
+
+def of_light_work(settings: Settings) -> Settings:
+    """A small file may expand to much. Under these limits that is refused early, and can then wait for a turn."""
+    return replace(
+        settings,
+        max_file_mb=min(settings.max_file_mb, HEAVY_BYTES / MB),
+        max_cells=min(settings.max_cells, HEAVY_CELLS),
+    )
 
 
 def is_heavy(*datasets: Dataset) -> bool:

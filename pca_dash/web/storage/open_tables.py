@@ -6,9 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
+from functools import partial
 
 from pca_dash.core.saving.reader import AnalysisFile
-from pca_dash.errors import InputError, StorageError
+from pca_dash.errors import InputError, LimitError, StorageError
 from pca_dash.memo import Memo
 from pca_dash.settings import MB, Settings
 from pca_dash.tables.dataset import Dataset, Origin
@@ -19,9 +20,9 @@ from pca_dash.tables.reading import Reading
 from pca_dash.tables.sample_sheet import SHEET_READING, annotated
 from pca_dash.tables.settled import Settled
 from pca_dash.tables.sources import reshaped
-from pca_dash.web.storage.heavy_jobs import HeavyJobs, is_heavy, is_small
-from pca_dash.web.storage.parsed_tables import ParsedTables
-from pca_dash.web.storage.records import digest
+from pca_dash.web.storage.heavy_jobs import HeavyJobs, is_heavy, is_large, of_light_work
+from pca_dash.web.storage.parsed_tables import ParsedTables, is_worth_keeping
+from pca_dash.web.storage.records import DamagedError, digest
 from pca_dash.web.storage.shared_work import SharedWork
 from pca_dash.web.storage.uploads import Store, Upload
 
@@ -77,39 +78,45 @@ class OpenTables:
             return self._open.get((upload.key, label, reading), lambda: annotated(table, described, label))
 
     def read(self, upload: Upload, reading: Reading) -> Dataset:
-        key = upload.key, reading
-        # The turn comes before the lock on the key, as everywhere, or two threads could wait for each other.
-        with self.heavy.turn(key not in self._open and not is_small(upload.path)):
-            found = self._open.get(key, lambda: self._read(upload, reading))
+        return self._opened((upload.key, reading), upload, lambda settings: self._read(upload, reading, settings))
+
+    def _opened[T](self, key: tuple[object, ...], upload: Upload, read: Callable[[Settings], T]) -> T:
+        """A refusal is kept too, since a large file can take as long to refuse as to read."""
+
+        def attempt(settings: Settings, passing: type[InputError]) -> T | InputError:
+            try:
+                return read(settings)
+            except passing, DamagedError:
+                raise
+            except InputError as error:
+                return copy(error)  # without the traceback, which holds on to the table
+
+        found = None
+        if key in self._open or not is_large(upload.path):
+            with suppress(LimitError):
+                found = self._open.get(key, lambda: attempt(of_light_work(self.settings), LimitError))
+        if found is None:
+            # The turn comes before the lock on the key, as everywhere, or two threads could wait for each other.
+            with self.heavy.turn():
+                found = self._open.get(key, lambda: attempt(self.settings, StorageError))
         if isinstance(found, InputError):
             raise copy(found)
         return found
 
-    def _read(self, upload: Upload, reading: Reading) -> Dataset | InputError:
-        """A refusal is kept too, since a large file can take as long to refuse as to read."""
-        parsed = None if is_small(upload.path) else self._parsed
+    def _read(self, upload: Upload, reading: Reading, settings: Settings) -> Dataset:
+        parsed = self._parsed if is_worth_keeping(upload.path) else None
         if not (dataset := parsed and parsed.load(upload, reading)):
             upload.verify()
-            try:
-                dataset = self._as_settled(upload, reading)
-            except StorageError:
-                raise
-            except InputError as error:
-                return copy(error)  # without the traceback, which holds on to the table
+            read = partial(read_file, upload.path, settings=settings, name=upload.name)
+            if settled := self.store.settled(upload, reading):
+                dataset = settled.read(read)
+            else:
+                self.store.settle(upload, Settled.of(dataset := read(reading)))
             if parsed:
                 parsed.save(upload, reading, dataset)
         # One that has just arrived is yet to be moved to its place.
         origin = Origin.at(upload.path, reading)._replace(path=self.store.uploads / upload.key / upload.path.name)
         return replace(dataset, origin=origin)
-
-    def _as_settled(self, upload: Upload, reading: Reading) -> Dataset:
-        def read(reading: Reading) -> Dataset:
-            return read_file(upload.path, reading, self.settings, upload.name)
-
-        if settled := self.store.settled(upload, reading):
-            return settled.read(read)
-        self.store.settle(upload, Settled.of(dataset := read(reading)))
-        return dataset
 
     def shared_work(self, source: str, job: str) -> SharedWork | None:
         """None if this is the only worker, or the disk has no room to spare."""
@@ -137,9 +144,12 @@ class OpenTables:
         reading = Reading(
             member=reading.member, sheet=reading.sheet, encoding=reading.encoding, separator=reading.separator
         )
-        key = upload.key, "preview", reading
-        with self.heavy.turn(key not in self._open and not is_small(upload.path)):
-            return self._open.get(key, lambda: preview(upload.path, reading, self.settings, PREVIEW_ROWS))
+
+        def read(settings: Settings) -> Preview:
+            upload.verify()
+            return preview(upload.path, reading, settings, PREVIEW_ROWS)
+
+        return self._opened((upload.key, "preview", reading), upload, read)
 
     def remember[T](self, key: tuple[object, ...], build: Callable[[], T]) -> T:
         return self._open.get(key, build)

@@ -16,6 +16,7 @@ import pyarrow as pa
 
 from pca_dash.tables.columns import Column, Kind, Reason, Role
 from pca_dash.tables.dataset import Dataset
+from pca_dash.tables.formats.signatures import is_packed
 from pca_dash.tables.notes import Note, Question, Rank, Topic
 from pca_dash.tables.reading import Reading
 from pca_dash.web.storage import disk
@@ -23,7 +24,13 @@ from pca_dash.web.storage.records import digest
 from pca_dash.web.storage.space import Space, log
 from pca_dash.web.storage.uploads import Upload
 
+LEAST_BYTES, LEAST_PACKED_BYTES = 5_000_000, 100_000
 PARTS = "about", "numbers", "texts"
+
+
+def is_worth_keeping(path: Path) -> bool:
+    """A smaller one is parsed as quickly as it is loaded."""
+    return path.stat().st_size >= (LEAST_PACKED_BYTES if is_packed(path) else LEAST_BYTES)
 
 
 class ParsedTables:

@@ -10,10 +10,9 @@ from pca_dash.core.saving.layout import Part
 from pca_dash.core.saving.reader import AnalysisFile
 from pca_dash.errors import InputError, LayoutError, LimitError
 from pca_dash.tables.formats.signatures import is_analysis
-from pca_dash.tables.reader import preview
 from pca_dash.tables.reading import Reading
 from pca_dash.web.state import Place, State
-from pca_dash.web.storage.heavy_jobs import is_heavy, is_small
+from pca_dash.web.storage.heavy_jobs import is_heavy, is_large
 from pca_dash.web.storage.open_tables import OpenTables
 from pca_dash.web.storage.recent import OnDisk
 from pca_dash.web.storage.records import digest
@@ -30,7 +29,7 @@ def receive(tables: OpenTables, blocks: Iterable[bytes], name: str, owner: str) 
     """Keep a table if it can be fitted, or might be once it is read another way. With no owner, list it as recent."""
     with tables.store.arriving(blocks, name, owner) as (upload, keep):
         try:
-            with tables.heavy.turn(not is_small(upload.path)):
+            with tables.heavy.turn(is_large(upload.path)):
                 file = AnalysisFile.open(upload.path, tables.settings) if is_analysis(upload.path) else None
                 problem = None if file else _why_unfitted(tables, upload)
                 restored = _unpacked(tables, file, owner) if file and file.manifest.has_data else None
@@ -55,7 +54,7 @@ def _why_unfitted(tables: OpenTables, upload: Upload) -> InputError | None:
         raise
     except InputError as error:
         if not isinstance(error, LayoutError):
-            preview(upload.path, Reading(), tables.settings, 1)  # raises if there is not even a grid to show
+            tables.preview(upload, Reading())  # raises if there is not even a grid to show
         return error
     return None
 

@@ -77,7 +77,7 @@ class OnDisk:
         self._space, self._folder = space, space.root / "recent"
 
     def _read(self, key: str) -> dict[str, Any]:
-        with suppress(InputError):
+        with suppress(InputError, OSError):
             return records.read(self._folder / f"{key}.json", "token")
         return {}
 

@@ -36,7 +36,7 @@ def read(path: Path, *needed: str) -> dict[str, Any]:
     try:
         content: dict[str, Any] = json.loads(path.read_bytes())
         is_newer = content["format"] > FORMAT
-    except OSError, ValueError, TypeError, LookupError:
+    except FileNotFoundError, ValueError, TypeError, LookupError:
         raise DamagedError from None
     if is_newer:
         raise InputError("This table was stored by a newer PCA Dash. Upgrade to open it.")

@@ -41,13 +41,11 @@ class Scratch:
             shutil.rmtree(folder, ignore_errors=True)
 
     def discard(self, folder: Path) -> None:
-        """No other worker ever sees it half emptied. It needs no room, so it works on a full disk."""
-        grave = self.root / secrets.token_hex(8)
+        """It is moved away first if it can be, so that no other worker sees it half emptied."""
         with suppress(OSError):
-            disk.private_folder(self.root)
+            folder = folder.rename(disk.private_folder(self.root) / secrets.token_hex(8))
         with suppress(FileNotFoundError):
-            folder.rename(grave)
-        shutil.rmtree(grave, ignore_errors=True)
+            shutil.rmtree(folder)
 
     def sweep(self) -> None:
         for folder in (path for path in self.root.glob("*") if path.is_dir() and path != self._own):

@@ -15,6 +15,7 @@ The key is a hash of the token, so a hosted server's disk does not give the link
 
 import json
 import math
+import os
 import re
 import secrets
 import shutil
@@ -114,8 +115,17 @@ class Store:
         return self._upload(digest(token))
 
     def _upload(self, key: str) -> Upload:
-        about, path = records.read(self.uploads / key / "about.json", "name", "owner"), self.uploads / key / "table"
-        if not (path.is_file() and about.get("size") in (None, path.stat().st_size)):
+        try:
+            about = records.read(self.uploads / key / "about.json", "name", "owner")
+            with (path := self.uploads / key / "table").open("rb") as file:
+                size = file.seek(0, os.SEEK_END)
+        except PermissionError:
+            raise GoneError(
+                "The server may not read this link's table. Ask for its files' owner to be checked."
+            ) from None
+        except FileNotFoundError:
+            raise DamagedError from None
+        if about.get("size", size) != size:
             raise DamagedError
         return Upload(key, about["name"], about["owner"], path, about.get("checksum"), bool(about.get("lasting")))
 
