@@ -14,7 +14,7 @@ from benchmarks import measure
 from benchmarks.make_table import make_table
 from tests.harness import BIN
 
-SHAPES = [(1_600_000, 40), (6_400_000, 40), (25_600_000, 40)]
+SHAPES = [(1_600_000, 40), (6_400_000, 40), (12_800_000, 40)]
 PART_ROWS, DISTINCT_PARTS = 200_000, 8
 # Both standardise, as ours does by default, which takes them a pass of its own.
 INCREMENTAL = """
@@ -31,9 +31,12 @@ for part in parts():
     pca.partial_fit(scaler.transform(part))
 """
 DASK_ML = """
-import sys, dask.dataframe
+import pathlib, sys, dask, dask.array, pandas, pyarrow.parquet
 from dask_ml.decomposition import PCA
-rows = dask.dataframe.read_parquet(sys.argv[1], columns=sys.argv[2:]).to_dask_array(lengths=True)
+def block(path):
+    values = dask.delayed(pandas.read_parquet)(path, columns=sys.argv[2:]).to_numpy()
+    return dask.array.from_delayed(values, (pyarrow.parquet.read_metadata(path).num_rows, len(sys.argv) - 2), float)
+rows = dask.array.concatenate([block(path) for path in sorted(pathlib.Path(sys.argv[1]).iterdir())])
 mean, deviation = dask.compute(rows.mean(0), rows.std(0))
 PCA(5).fit((rows - mean) / deviation)
 """

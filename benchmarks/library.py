@@ -43,14 +43,16 @@ def _reading_and_fitting(path, shape):
     frame, dataset = pd.read_csv(path).select_dtypes("number").copy(), pca_dash.read(path)
     array = frame.to_numpy()
 
+    fit_target = 4 if shape[0] >= 100_000 else 2 * (shape[0] > 178)
+
     def fits(theirs, ours):
         return race(
-            lambda: usual_fit(theirs), lambda: pca_dash.fit(ours(), components=2).scores, target=2 * (shape[0] > 178)
+            lambda: usual_fit(theirs), lambda: pca_dash.fit(ours(), components=2).scores, target=fit_target
         )
 
     measure.row(
         measure.shape_name(*shape),
-        race(lambda: pd.read_csv(path), lambda: pca_dash.read(path), target=(shape[0] * shape[1] > 1e6) / 1.5),
+        race(lambda: pd.read_csv(path), lambda: pca_dash.read(path), target=shape[0] * shape[1] > 1e6),
         fits(frame, lambda: replace(dataset)),  # a copy, which has no results to remember
         fits(frame, lambda: frame),
         fits(array, lambda: array),
@@ -59,20 +61,21 @@ def _reading_and_fitting(path, shape):
 
 def _awkward(seed, folder):
     table = make_table(100_000, 50, seed)
-    clean, dirty, commas = (Path(folder, name) for name in ("clean.csv", "dirty.csv", "commas.csv"))
+    clean, dirty, commas, noted = (Path(folder, f"{name}.csv") for name in ("clean", "dirty", "commas", "noted"))
     lines = measure.write_csv(table, clean).read_text().splitlines()
     commas.write_text("\n".join(lines).replace(",", ";").replace(".", ","))
+    noted.write_text("\n".join([*lines, "", "Source: our own measurements"]))
     lines[70_000] = lines[70_000].rpartition(",")[0] + ",broken"
     dirty.write_text("\n".join(lines))
     measure.heading("100,000 x 50", "Theirs / ours, ms")
-    for name, path in (("one dirty cell", dirty), ("decimal commas", commas)):
+    for name, path in (("a footnote", noted), ("one dirty cell", dirty), ("decimal commas", commas)):
         measure.row(
             f"`read_csv` of the clean file / `read` with {name}",
-            race(lambda: pd.read_csv(clean), partial(pca_dash.read, path), 1 / 3),
+            race(lambda: pd.read_csv(clean), partial(pca_dash.read, path), 0.8),
         )
     whole = table.select_dtypes("number")
     gappy = whole.mask(np.random.default_rng(seed).random(whole.shape) < 0.05)
-    twenty = race(lambda: [usual_fit(whole) for _ in range(20)], lambda: pca_dash.fit(gappy, components=2), 1)
+    twenty = race(lambda: [usual_fit(whole) for _ in range(20)], lambda: pca_dash.fit(gappy, components=2), 3)
     measure.row("Twenty scikit-learn fits / a fit that fills 5% gaps", twenty)
 
 

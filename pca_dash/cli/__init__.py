@@ -1,5 +1,7 @@
 """The `pca-dash` command."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -19,6 +21,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
     if sys.platform == "linux":  # Arrow's own allocator takes huge pages, which virtual machines are slow to supply
         os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    atexit.register(gc.freeze)  # which spares the last collection, of all that pandas and SciPy have loaded
     command, name, arguments = serve, "pca-dash", sys.argv[1:]
     if arguments and arguments[0] in COMMANDS:
         command, name, arguments = COMMANDS[arguments[0]], f"pca-dash {arguments[0]}", arguments[1:]
