@@ -97,7 +97,7 @@ def _results(path):
         for name in ("reconstruct", "varimax", "bootstrap", "to_sklearn")
     }
     asked |= {"project()": lambda analysis: analysis.project(frame), "figures.biplot()": pca_dash.figures.biplot}
-    for name in Results(None).names():
+    for name in Results(pca_dash.fit(dataset)).names():
         asked[name] = lambda analysis, name=name: sum(map(len, Results(analysis).write(name)))
     times = {f"`{name}`": timed(work) for name, work in asked.items()}
     return times | {"`pca-dash fit`": _command([BIN / "pca-dash", "fit", path], repeats=1)}

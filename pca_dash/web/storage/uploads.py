@@ -79,8 +79,9 @@ class Store:
             with disk.private_file(upload.path) as file:
                 for block in blocks:
                     self.settings.check_size(file.tell() + len(block))
+                    summed = pool.submit(zlib.crc32, block, checksum)
                     file.write(block)
-                    checksum = zlib.crc32(block, checksum)
+                    checksum = summed.result()
                 about = {"name": name, "owner": upload.owner, "size": file.tell(), "checksum": checksum}
             records.write(folder / "about.json", about | {"lasting": math.isinf(self.settings.keep_days)})
             self.space.make_room(0)  # now that the size is certain, and other uploads may have arrived
