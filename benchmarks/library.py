@@ -46,9 +46,7 @@ def _reading_and_fitting(path, shape):
     fit_target = 4 if shape[0] >= 100_000 else 2 * (shape[0] > 178)
 
     def fits(theirs, ours):
-        return race(
-            lambda: usual_fit(theirs), lambda: pca_dash.fit(ours(), components=2).scores, target=fit_target
-        )
+        return race(lambda: usual_fit(theirs), lambda: pca_dash.fit(ours(), components=2).scores, target=fit_target)
 
     measure.row(
         measure.shape_name(*shape),

@@ -57,9 +57,13 @@ class OpenTables:
 
     def model_file(self, source: str) -> AnalysisFile | None:
         """If the upload is an analysis without its data."""
-        if not self.is_upload(source) or not is_analysis((upload := self.store.find(source)).path):
-            return None
-        return self._open.get((upload.key, "model"), lambda: AnalysisFile.open(upload.path, self.settings))
+
+        def opened() -> AnalysisFile | None:
+            path = self.store.find(source).path
+            return AnalysisFile.open(path, self.settings) if is_analysis(path) else None
+
+        file = self._open.get((digest(source), "model"), opened) if self.is_upload(source) else None
+        return file if file and self.store.find(source) else None  # it may since have been deleted
 
     def attach(self, source: str, other: str, owner: str) -> None:
         self.store.attach(source, other, owner)
