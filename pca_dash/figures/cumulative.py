@@ -44,5 +44,5 @@ def draw_cumulative(model: Model, kept: int, threshold: float, size: Size) -> Fi
         ),
         theme.note([kept], [label_y], [f" {reached:.1%} "], theme.ACCENT, f"middle {side}", weight=600, size=12),
     ]
-    y = share_axis("Variance", 1 + 1.6 * lift)
+    y = share_axis("Variance", 1 + 1.6 * lift) | {"tickvals": np.linspace(0, 1, 6)}  # the room above is for words
     return theme.figure(traces, size, x, y, dragmode=False, hovermode="x")
