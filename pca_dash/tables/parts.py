@@ -109,12 +109,12 @@ def parts_of(path: Path) -> tuple[list[Part], list[str]]:
     """Of a file, or of every table in a folder; and the names of the files that are passed over."""
     if not path.exists():
         raise InputError(f"Cannot open {path.name!r}: No such file or directory. Check the path.")
-    files = {it.relative_to(path).as_posix(): it for it in sorted(path.rglob("*"), key=_natural) if it.is_file()} or {
-        path.name: path
-    }
-    files = {name: file for name, file in files.items() if file == path or not OTHER_PROGRAMS_OWN.search(name)}
+    files = {path.name: path}
+    if path.is_dir():
+        within = {file.relative_to(path).as_posix(): file for file in sorted(path.rglob("*"), key=_natural)}
+        files = {name: file for name, file in within.items() if file.is_file() and not OTHER_PROGRAMS_OWN.search(name)}
     others = [name for name, file in files.items() if NO_TABLE.search(name) or not file.stat().st_size]
-    tables = {name: file.absolute() for name, file in files.items() if file.is_file() and name not in others}
+    tables = {name: file.absolute() for name, file in files.items() if name not in others}
     if not (parts := [part for name, file in tables.items() for part in _parts_of_file(file, name)]):
         raise InputError(f"{path.name!r} holds no rows. Give a folder of Parquet or CSV files.")
     return parts, others

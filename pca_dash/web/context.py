@@ -152,9 +152,10 @@ class Context:
             self.tables.beside(self.state.place.d, token),
         )
 
-        recipe = self.model_file.model.recipe if self.model_file else Recipe.of(self.model)
+        file = self.model_file
+        recipe = file.model.recipe if file else self.model.remember("recipe", lambda: Recipe.of(self.model))
         dataset = read_like(recipe.table, partial(tables.read, upload), lambda: self.new_sheets, sheet or None)
-        remember = tables.remember if self.model_file else self.model.remember
+        remember = tables.remember if file else self.model.remember
         with tables.heavy.turn(is_heavy(dataset)):
             return remember((upload.key, "placed", sheet), lambda: new_rows.place(recipe, dataset))
 

@@ -1,7 +1,8 @@
 """Passing over the blocks until the plan holds.
 
 The first block suggests a plan, and the whole revises it. Most tables need one pass. It takes another to fill gaps,
-or if a later block has a zero to take the logarithm of, or a variable that did not vary before.
+if a later block has a zero to take the logarithm of or a variable that did not vary before, if a code stands for a gap,
+or if the sample came out too small.
 """
 
 from collections.abc import Sequence

@@ -26,7 +26,7 @@ class SizeFactors(Step):
     def fit(cls, rows: Array) -> SizeFactors:
         used = rows.min(0) > 0
         if used.sum() < LEAST_WITHOUT_ZERO:
-            return cls(None, np.asarray(np.log(np.nansum(rows, axis=1)).mean()))
+            return cls(None, np.log(np.nansum(rows, axis=1)).mean())
         return cls(used, np.log(rows[:, used]).mean(0))
 
     def factors(self, rows: Array) -> Array:
@@ -37,7 +37,7 @@ class SizeFactors(Step):
         if (known := np.isfinite(ratios)).all():
             return np.asarray(np.exp(np.median(ratios, axis=1, overwrite_input=True)))
         medians = [np.median(row[use]) if use.any() else np.nan for row, use in zip(ratios, known, strict=True)]
-        return np.asarray(np.exp(medians))
+        return np.exp(medians)
 
     def apply(self, rows: Array) -> Array:
         """Nothing can be made of a row with negatives."""

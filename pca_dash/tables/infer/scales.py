@@ -89,7 +89,7 @@ def _as_numbers(draft: Draft, name: str, answers: Answers, numbers: list[int | N
     values = np.array(numbers, float)[answers.which]
     rows = np.flatnonzero(np.isnan(values) & np.array(list(map(bool, answers.levels)))[answers.which])
     draft.words[name], draft.codes[name] = Words(rows, draft.texts[name].take(rows)), draft.texts[name]
-    return np.asarray(values)
+    return values
 
 
 def _number_in(answer: str) -> int | None:
